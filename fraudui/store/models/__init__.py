@@ -1,0 +1,19 @@
+from fraudui.store.models.events import Event
+from fraudui.store.models.imports import Import, RawBlock, Reject
+from fraudui.store.models.log import LogEntry, LogHead, ReplayRequest, Sequencer, ShardBatch
+from fraudui.store.models.state import Peak, Profile, SegmentState
+
+__all__ = [
+    "Event",
+    "Import",
+    "LogEntry",
+    "LogHead",
+    "Peak",
+    "Profile",
+    "RawBlock",
+    "Reject",
+    "ReplayRequest",
+    "SegmentState",
+    "Sequencer",
+    "ShardBatch",
+]

@@ -1,0 +1,82 @@
+"""Each stream's log, and the work that flows from it."""
+
+from django.db import models
+
+
+class LogHead(models.Model):
+    """The last position given out. Locking it orders commits, which a serial id would not."""
+
+    stream = models.TextField(primary_key=True)
+    position = models.BigIntegerField(default=0)
+
+    def __str__(self) -> str:
+        return f"{self.stream} at {self.position}"
+
+
+class LogEntry(models.Model):
+    class Kind(models.TextChoices):
+        RECORDS = "records"
+        LABEL = "label"
+        VERSION = "version"
+        WITHDRAWAL = "withdrawal"
+
+    pk = models.CompositePrimaryKey("stream", "position")
+    stream = models.TextField()
+    position = models.BigIntegerField()
+    kind = models.TextField(choices=Kind)
+    subject = models.BigIntegerField(null=True, help_text="The id of the label, version or import.")
+    payload = models.BinaryField(null=True)
+    size = models.BigIntegerField(default=1, help_text="How many records wait until this entry is scored.")
+    earliest = models.DateTimeField(null=True)
+    latest = models.DateTimeField(null=True)
+    backfill = models.BooleanField(default=False)
+
+    def __str__(self) -> str:
+        return f"{self.stream} {self.position}: {self.kind}"
+
+
+class Sequencer(models.Model):
+    """How far a stream's log has been reconciled."""
+
+    stream = models.TextField(primary_key=True)
+    position = models.BigIntegerField(default=0)
+    events = models.BigIntegerField(default=0)
+    clock = models.DateTimeField(null=True, help_text="When the newest record was known.")
+    version = models.ForeignKey("tuning.Version", models.PROTECT, null=True, related_name="+")
+    calibrated_at = models.BigIntegerField(default=0, help_text="The count of events at the last recalibration.")
+
+    def __str__(self) -> str:
+        return f"{self.stream} at {self.position}"
+
+
+class ShardBatch(models.Model):
+    """Deltas that wait for their shard. One sequencer writes a stream's batches, so ids are in order."""
+
+    stream = models.TextField()
+    shard = models.SmallIntegerField()
+    position = models.BigIntegerField(help_text="The first log position that these deltas come from.")
+    version = models.ForeignKey("tuning.Version", models.PROTECT, related_name="+", db_index=False)
+    replay = models.BooleanField(default=False)
+    backfill = models.BooleanField(default=False)
+    size = models.BigIntegerField()
+    payload = models.BinaryField()
+
+    class Meta:
+        indexes = [models.Index(fields=["stream", "shard", "id"], name="shard_batch_order")]
+
+    def __str__(self) -> str:
+        return f"{self.stream} shard {self.shard} at {self.position}"
+
+
+class ReplayRequest(models.Model):
+    """An account whose events in a span must be scored again. Requests for one account merge while they wait."""
+
+    account_key = models.BigIntegerField(primary_key=True)
+    stream = models.TextField()
+    since = models.DateTimeField()
+    until = models.DateTimeField()
+    backfill = models.BooleanField()
+    requested = models.DateTimeField()
+
+    def __str__(self) -> str:
+        return f"replay of {self.account_key}"

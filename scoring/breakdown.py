@@ -1,0 +1,94 @@
+"""Why an event scored as it did, in numbers that a case can keep and in words."""
+
+from dataclasses import asdict, dataclass
+from datetime import datetime
+from typing import Any, Self
+
+from scoring.clock import to_datetime
+from scoring.words import amount_in_words
+
+WINDOW_PHRASES = {"hour": "in an hour", "day": "in a day", "week": "in a week"}
+
+
+@dataclass(frozen=True)
+class Term:
+    """One metric in one window: contribution = weight * log2(ratio), or 0 where the ratio is at most 1."""
+
+    metric: str
+    label: str
+    phrase: str
+    unit: str | None
+    """"money", "seconds", or None for a count."""
+    window: str
+    since: int
+    """When the window starts. It ends at the breakdown's time."""
+    value: float
+    baseline: float
+    """The account's usual high for such a window."""
+    floor: float
+    ratio: float
+    """value / max(baseline, floor)"""
+    weight: float
+    """The segment's weight for the metric, times the window's, less what `discount` explains."""
+    discount: str
+    contribution: float
+
+    @property
+    def start(self) -> datetime:
+        return to_datetime(self.since)
+
+
+@dataclass(frozen=True)
+class Breakdown:
+    time: int
+    began: int
+    """When the unusual activity seems to have started."""
+    currency: str
+    history_days: int
+    score: float
+    """The sum of the terms' contributions."""
+    terms: tuple[Term, ...]
+
+    @classmethod
+    def from_json(cls, stored: dict[str, Any]) -> Self:
+        return cls(**stored | {"terms": tuple(Term(**term) for term in stored["terms"])})
+
+    def to_json(self) -> dict[str, Any]:
+        return asdict(self)
+
+    def amount(self, term: Term, value: float) -> str:
+        return amount_in_words(value, term.unit, self.currency)
+
+    def reasons(self) -> list[str]:
+        """A sentence for each metric that adds to the score, the strongest first."""
+        totals: dict[str, float] = {}
+        strongest: dict[str, Term] = {}
+        for term in sorted(self.terms, key=lambda term: -term.contribution):
+            if term.contribution > 0:
+                totals[term.metric] = totals.get(term.metric, 0) + term.contribution
+                strongest.setdefault(term.metric, term)
+        return [self._sentence(strongest[metric]) for metric in sorted(totals, key=lambda metric: -totals[metric])]
+
+    def _sentence(self, term: Term) -> str:
+        seen = term.phrase.format(self.amount(term, term.value))
+        if term.unit is None and round(term.value) == 1:
+            seen = _singular(seen)
+        return f"{seen} {WINDOW_PHRASES[term.window]}; {self._usually(term)}"
+
+    def _usually(self, term: Term) -> str:
+        if not self.history_days:
+            return "no history yet"
+        if term.baseline < {"money": 0.005}.get(term.unit or "", 0.5):
+            return "usually none"
+        return f"usually up to {self.amount(term, term.baseline)}"
+
+
+def _singular(sentence: str) -> str:
+    """Makes the first plural after the count of 1 singular."""
+    before, _, after = sentence.partition("1 ")
+    words = after.split()
+    for place, word in enumerate(words):
+        if word.endswith("s"):
+            words[place] = word[:-3] + "y" if word.endswith("ies") else word[:-2] if word.endswith("sses") else word[:-1]
+            break
+    return f"{before}1 {' '.join(words)}"
