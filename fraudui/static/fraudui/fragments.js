@@ -1,0 +1,18 @@
+// htmx ignores a failed request. Say so where the answer would have gone.
+for (const failure of ["htmx:responseError", "htmx:sendError"]) {
+  document.addEventListener(failure, ({ detail }) => {
+    const notice = document.createElement("p");
+    notice.className = "notice error";
+    notice.role = "alert";
+    notice.textContent = "This could not be loaded. Reload the page to try again.";
+    detail.target.replaceChildren(notice);
+  });
+}
+
+// After a session ends, a fragment's request is redirected, and the sign-in page must not land inside a table.
+document.addEventListener("htmx:beforeSwap", ({ detail }) => {
+  if (new URL(detail.xhr.responseURL).pathname.endsWith("/sign-in/")) {
+    detail.shouldSwap = false;
+    location.reload();
+  }
+});

@@ -1,0 +1,12 @@
+from django.urls import include, path
+
+from fraudui.health import health
+
+urlpatterns = [
+    path("health/", health, name="health"),
+    path("", include("fraudui.users.urls")),
+    path("", include("fraudui.cases.urls")),
+    path("", include("fraudui.labels.urls")),
+    path("", include("fraudui.tuning.urls")),
+    path("", include("fraudui.ingest.urls")),
+]
