@@ -10,6 +10,8 @@ CALLS = Stream(
     noun="call",
     contact="number",
     money="cost",
+    # A transfer to an extension must not hide the costly leg before it.
+    prefers=(OUT, DEAR, ABROAD, {"status": ("answered", "active")}),
     own_fields=(
         Field("number", identifies=True),
         Field("direction", Kind.CHOICE, ("out", "in"), identifies=True),
@@ -19,12 +21,12 @@ CALLS = Stream(
         Field("status", Kind.CHOICE, ("answered", "unanswered", "failed", "active"), identifies=True),
         Field("ip", identifies=True),
         Field("origin"),
-        Field("leg"),
-        Field("answer_time", Kind.TIME),
-        Field("country", derived=True),
-        Field("number_type", derived=True),
-        Field("international", Kind.FLAG, derived=True),
-        Field("dear", Kind.FLAG, derived=True),
+        Field("leg", per_record=True),
+        Field("answer_time", Kind.TIME, per_record=True),
+        Field("country", derived=True, follows="number"),
+        Field("number_type", derived=True, follows="number"),
+        Field("international", Kind.FLAG, derived=True, follows="number"),
+        Field("dear", Kind.FLAG, derived=True, follows="number"),
         Field("estimated", Kind.FLAG, derived=True),
     ),
     metrics=(

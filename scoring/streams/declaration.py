@@ -9,6 +9,9 @@ import pyarrow as pa
 
 TIMESTAMP = pa.timestamp("us", "UTC")
 
+Condition = Mapping[str, tuple[str | bool | None, ...]]
+"""Holds where each named field has one of the listed values."""
+
 
 class Kind(Enum):
     TEXT = "text"
@@ -33,6 +36,10 @@ class Field:
     """Filled in by enrichment, so no column maps to it."""
     identifies: bool = False
     """Part of what tells two records apart when they have no id."""
+    follows: str | None = None
+    """When records merge, this field comes from the same record as the one named."""
+    per_record: bool = False
+    """Says how records merge, so events do not have it."""
 
 
 @dataclass(frozen=True)
@@ -55,7 +62,7 @@ class Metric:
     new: str | None = None
     memory: int = 0
     """How many recent values of `new` a profile remembers."""
-    where: Mapping[str, tuple[str | bool | None, ...]] = field(default_factory=dict)
+    where: Condition = field(default_factory=dict)
 
 
 COMMON_FIELDS = (
@@ -80,6 +87,8 @@ class Stream:
     contact: str
     """The field that names the other party: the nodes of a case's graph."""
     money: str | None = None
+    prefers: tuple[Condition, ...] = ()
+    """Which of an event's records describes it: the first condition matters most, and then the latest wins."""
 
     @cached_property
     def fields(self) -> dict[str, Field]:
@@ -88,6 +97,10 @@ class Stream:
     @cached_property
     def schema(self) -> pa.Schema:
         return pa.schema((name, each.kind.arrow_type) for name, each in self.fields.items())
+
+    @cached_property
+    def event_fields(self) -> list[str]:
+        return [name for name, each in self.fields.items() if not each.per_record]
 
     @property
     def has_duration(self) -> bool:

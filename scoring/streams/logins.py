@@ -11,8 +11,8 @@ LOGINS = Stream(
         Field("country"),
         Field("user_agent", identifies=True),
         Field("device", identifies=True),
-        Field("browser", derived=True),
-        Field("system", derived=True),
+        Field("browser", derived=True, follows="user_agent"),
+        Field("system", derived=True, follows="user_agent"),
     ),
     metrics=(
         Metric("count", "Attempts", "Tried to sign in {} times", (6, 12, 40)),

@@ -26,5 +26,6 @@ PAYMENTS = Stream(
         ),
         Metric("new_merchants", "New merchants", "Paid {} new merchants", (2, 4, 10), new="merchant", memory=64),
         Metric("new_countries", "New countries", "Paid in {} new countries", (1, 1, 2), new="country", memory=8),
+        Metric("new_currencies", "New currencies", "Paid in {} new currencies", (0.7, 1, 2), new="currency", memory=4),
     ),
 )

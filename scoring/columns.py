@@ -1,0 +1,61 @@
+"""Between Arrow columns and the plain arrays that kernels take."""
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from scoring.streams import TIMESTAMP, Condition
+
+Column = pa.Array | pa.ChunkedArray
+
+
+def whole(column: Column) -> pa.Array:
+    return column.combine_chunks() if isinstance(column, pa.ChunkedArray) else column
+
+
+def to_array(column: Column, missing: float | None = None) -> np.ndarray:
+    """Times become microseconds. Always a fresh writable array, so that a kernel is compiled for one type only."""
+    if pa.types.is_timestamp(column.type):
+        column = column.cast(pa.int64())
+    if missing is not None and column.null_count:
+        column = column.fill_null(missing)
+    return np.array(whole(column).to_numpy(zero_copy_only=False))
+
+
+def to_times(micros: np.ndarray, missing: np.ndarray | None = None) -> pa.Array:
+    return pa.array(np.ascontiguousarray(micros), TIMESTAMP, mask=missing)
+
+
+def to_codes(column: Column) -> tuple[np.ndarray, list[str]]:
+    """Each text's index in a list of the distinct texts. Null counts as ""."""
+    encoded = whole(column).fill_null("").dictionary_encode()
+    return to_array(encoded.indices).astype(np.int64), encoded.dictionary.to_pylist()
+
+
+def to_binary(rows: np.ndarray, starts: np.ndarray | None = None) -> pa.Array:
+    """The bytes of each row, or of each run of rows from one of `starts` to the next."""
+    width = rows.dtype.itemsize * int(np.prod(rows.shape[1:]))
+    offsets = (np.arange(len(rows) + 1) if starts is None else starts).astype(np.int64) * width
+    data = np.ascontiguousarray(rows).reshape(-1).view(np.uint8)
+    return pa.Array.from_buffers(pa.large_binary(), len(offsets) - 1, [None, pa.py_buffer(offsets), pa.py_buffer(data)])
+
+
+def byte_runs(column: Column) -> tuple[np.ndarray, np.ndarray]:
+    """A text or binary column's bytes end to end, and where each value starts in them."""
+    values = whole(column).cast(pa.large_binary())
+    if not len(values):
+        return np.empty(0, np.uint8), np.zeros(1, np.int64)
+    _, offsets, data = values.buffers()
+    starts = np.frombuffer(offsets, np.int64)[values.offset : values.offset + len(values) + 1]
+    return np.frombuffer(data or b"", np.uint8)[starts[0] : starts[-1]].copy(), starts - starts[0]
+
+
+def from_binary(column: Column, dtype: np.dtype | type) -> np.ndarray:
+    return byte_runs(column)[0].view(dtype)
+
+
+def holds(condition: Condition, table: pa.Table) -> np.ndarray:
+    result = np.ones(len(table), bool)
+    for name, values in condition.items():
+        result &= to_array(pc.is_in(table[name], pa.array(values, table[name].type)))
+    return result

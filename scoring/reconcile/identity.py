@@ -1,0 +1,85 @@
+"""Gives records their keys, and the order in which they became known."""
+
+import numpy as np
+import pyarrow as pa
+
+from scoring.clock import FOREVER, HOUR, NEVER, SECOND
+from scoring.columns import Column, to_array, to_times
+from scoring.hashing import hash_column, hash_rows
+from scoring.reading import TooLarge
+from scoring.streams import Stream
+
+MOST_RECORDS_OF_AN_EVENT = 5_000
+ROW_BITS = 32
+"""A pointer is an import's id, then this many bits of row number."""
+
+
+def account_keys(stream: Stream, namespace: str, accounts: Column) -> np.ndarray:
+    scope = hash_rows([pa.array([namespace])], hash_column(pa.array([stream.name])))
+    return hash_rows([accounts], np.repeat(scope, len(accounts)))
+
+
+def talk_span(stream: Stream, records: pa.Table) -> tuple[np.ndarray, np.ndarray]:
+    """When each record's usage starts and ends."""
+    time = to_array(records["time"])
+    if not stream.has_duration:
+        return time, time
+    start = np.maximum(time, to_array(records["answer_time"], missing=NEVER))
+    return start, start + (to_array(records["duration"], missing=0) * SECOND).astype(np.int64)
+
+
+def identify(stream: Stream, records: pa.Table, namespace: str = "", import_id: int = 0) -> pa.Table:
+    """Adds what reconciliation needs to one file's parsed records."""
+    account_key = account_keys(stream, namespace, records["account"])
+    key = _event_keys(stream, records, account_key)
+    _refuse_shared_ids(records, key)
+    updated = to_array(records["updated"], missing=NEVER)
+    added = {
+        "namespace": pa.repeat(namespace, len(records)),
+        "account_key": account_key,
+        "key": key,
+        "known": to_times(np.where(updated == NEVER, talk_span(stream, records)[1], updated)),
+        "pointer": (import_id << ROW_BITS) + to_array(records["row"]),
+    }
+    return pa.table({name: records[name] for name in stream.fields} | added)
+
+
+def in_known_order(stream: Stream, records: pa.Table) -> pa.Table:
+    """Ties keep their order, except that old records touched all at once (by an export, say) go by their time."""
+    known = to_array(records["known"])
+    stale = known - talk_span(stream, records)[1] > HOUR
+    return records.take(np.lexsort((np.where(stale, to_array(records["time"]), FOREVER), known)))
+
+
+def _event_keys(stream: Stream, records: pa.Table, account_key: np.ndarray) -> np.ndarray:
+    by_id = hash_rows([records["id"]], account_key)
+    if not records["id"].null_count:
+        return by_id
+    # A call's cost is no part of its content: it is often filled in between two exports.
+    content = hash_rows((records[name] for name, field in stream.fields.items() if field.identifies), by_id)
+    money = to_array(records[stream.money], missing=0) if stream.money else np.zeros(len(records))
+    by_content = hash_rows([_occurrences(content, money)], content)
+    return np.where(to_array(records["id"].is_valid()), by_id, by_content)
+
+
+def _occurrences(content: np.ndarray, money: np.ndarray) -> np.ndarray:
+    """Numbers equal rows 0, 1, 2 and so on, the dearest first, so that the file's order does not matter."""
+    order = np.lexsort((-money, content))
+    place = np.arange(len(order))
+    first = np.maximum.accumulate(np.where(np.diff(content[order], prepend=content[order][:1]) != 0, place, 0))
+    occurrence = np.empty_like(place)
+    occurrence[order] = place - first
+    return occurrence
+
+
+def _refuse_shared_ids(records: pa.Table, key: np.ndarray) -> None:
+    ordered = np.sort(key)
+    crowded = ordered[MOST_RECORDS_OF_AN_EVENT:][
+        ordered[MOST_RECORDS_OF_AN_EVENT:] == ordered[:-MOST_RECORDS_OF_AN_EVENT]
+    ]
+    if len(crowded):
+        shared = records["id"][int(np.argmax(key == crowded[0]))].as_py()
+        raise TooLarge(
+            f"More than {MOST_RECORDS_OF_AN_EVENT:,} records of one account share the id {shared!r}. "
+            "An id names one event: choose its column with --map id=COLUMN."
+        )
