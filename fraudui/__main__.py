@@ -1,0 +1,3 @@
+from fraudui.cli import main
+
+main()

@@ -1,0 +1,43 @@
+"""The Celery app. Messages only wake workers: PostgreSQL holds the work, and the sweep finds what was missed."""
+
+import os
+import sys
+
+from celery import Celery
+from celery.signals import task_prerun
+from django.conf import settings
+from django.db import close_old_connections
+
+os.environ.setdefault("DJANGO_SETTINGS_MODULE", "fraudui.settings")
+# Django's checks would import every view into every worker.
+os.environ.setdefault("CELERY_SKIP_CHECKS", "1")
+
+QUEUES = ("default", "slow")
+SWEEP_SECONDS = 5
+
+app = Celery("fraudui")
+app.conf.update(
+    broker_url=settings.BROKER_URL,
+    # A sender gives up at once. Workers reconnect by the two settings that follow, for ever.
+    broker_transport_options={"max_retries": 0, "socket_connect_timeout": 1, "socket_timeout": 5},
+    broker_connection_retry_on_startup=True,
+    broker_connection_max_retries=None,
+    accept_content=["json"],
+    task_serializer="json",
+    task_ignore_result=True,
+    task_default_queue="default",
+    worker_prefetch_multiplier=1,
+    worker_hijack_root_logger=False,
+    worker_enable_remote_control=False,
+    # The default scheduler keeps a file, and one fixed interval needs no memory of past runs.
+    beat_scheduler="celery.beat:Scheduler",
+    beat_schedule={"sweep": {"task": "pipeline.sweep", "schedule": SWEEP_SECONDS}},
+    # Celery would reconnect to PostgreSQL for every task; `check_connection` does so only where needed.
+    CELERY_DB_REUSE_MAX=sys.maxsize,
+)
+app.autodiscover_tasks()
+
+
+@task_prerun.connect
+def check_connection(**_: object) -> None:
+    close_old_connections()

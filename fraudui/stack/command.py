@@ -1,0 +1,34 @@
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+import psycopg
+from django.core.management import BaseCommand, CommandError
+from django.db import OperationalError
+
+from fraudui.stack.embedded import embedded_services
+from fraudui.stack.schema import migrate_if_needed
+
+
+class DatabaseCommand(BaseCommand):
+    """A command whose `handle` finds the database running and up to date."""
+
+    # The checks import every view, which would slow each start. The tests run them.
+    requires_system_checks: list[str] = []
+    needs_broker = False
+
+    def execute(self, *args: Any, **options: Any) -> Any:
+        with ready_database(broker=self.needs_broker):
+            return super().execute(*args, **options)
+
+
+@contextmanager
+def ready_database(*, broker: bool = False) -> Iterator[None]:
+    with embedded_services(broker=broker):
+        try:
+            migrate_if_needed()
+            yield
+        # COPY raises psycopg's own errors, which Django does not wrap.
+        except (OperationalError, psycopg.OperationalError) as error:
+            cause = str(error).partition("\n")[0]
+            raise CommandError(f"Cannot use the database: {cause}") from error

@@ -1,0 +1,41 @@
+"""Reading environment variables, with a message that names the one at fault."""
+
+import os
+from urllib.parse import urlsplit
+from zoneinfo import ZoneInfo
+
+from django.core.exceptions import ImproperlyConfigured
+
+
+def items(name: str, separator: str) -> tuple[str, ...]:
+    return tuple(item.strip() for item in os.environ.get(name, "").split(separator) if item.strip())
+
+
+def choice(name: str, choices: tuple[str, ...]) -> str:
+    """The first choice is the default."""
+    value = os.environ.get(name) or choices[0]
+    if value not in choices:
+        raise ImproperlyConfigured(f"{name} must be {' or '.join(choices)}, not {value!r}.")
+    return value
+
+
+def timezone(name: str) -> str | None:
+    if not (value := os.environ.get(name)):
+        return None
+    try:
+        return ZoneInfo(value).key
+    except (KeyError, ValueError, OSError):
+        raise ImproperlyConfigured(f"{name} must be a time zone such as Europe/London, not {value!r}.") from None
+
+
+def url(name: str, schemes: tuple[str, ...]) -> str | None:
+    """The messages leave the value out, since it may hold a password."""
+    if not (value := os.environ.get(name)):
+        return None
+    if value.partition("://")[0] not in schemes:
+        raise ImproperlyConfigured(f"{name} must start with {schemes[0]}://.")
+    try:
+        _ = urlsplit(value).port
+    except ValueError:
+        raise ImproperlyConfigured(f"{name} is not a valid URL. Percent-encode any / ? # in its password.") from None
+    return value

@@ -1,0 +1,29 @@
+import os
+import warnings
+from argparse import ArgumentParser
+from typing import Any
+
+from celery.exceptions import SecurityWarning
+from django.db import connections
+
+from fraudui.celery import QUEUES, app
+from fraudui.stack.command import DatabaseCommand
+from fraudui.stack.options import default_processes, positive
+
+
+class Command(DatabaseCommand):
+    help = "Run a Celery worker. For more throughput, run more of them, on any host."
+    needs_broker = True
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("--queue", choices=QUEUES, help="take only this queue (default: both)")
+        parser.add_argument("--processes", type=positive, default=default_processes(), help="default: %(default)s")
+
+    def handle(self, *, queue: str | None, processes: int, **_: Any) -> None:
+        if queue == "slow":
+            os.nice(10)
+        # Celery warns root about pickled messages; only JSON is accepted.
+        warnings.simplefilter("ignore", SecurityWarning)
+        connections.close_all()  # a connection cannot be shared with forks
+        options = [f"--queues={queue or ','.join(QUEUES)}", f"--concurrency={processes}"]
+        app.start(["--quiet", "worker", *options, "--without-gossip", "--without-mingle", "--without-heartbeat"])
