@@ -31,7 +31,8 @@ app.conf.update(
     worker_enable_remote_control=False,
     # The default scheduler keeps a file, and one fixed interval needs no memory of past runs.
     beat_scheduler="celery.beat:Scheduler",
-    beat_schedule={"sweep": {"task": "pipeline.sweep", "schedule": SWEEP_SECONDS}},
+    # Sweeps expire, or they would pile up while no worker runs.
+    beat_schedule={"sweep": {"task": "pipeline.sweep", "schedule": SWEEP_SECONDS, "options": {"expires": 600}}},
     # Celery would reconnect to PostgreSQL for every task; `check_connection` does so only where needed.
     CELERY_DB_REUSE_MAX=sys.maxsize,
 )

@@ -10,6 +10,7 @@ from django.core.exceptions import ImproperlyConfigured
 from django.core.management import CommandError, execute_from_command_line
 
 from fraudui.stack import places
+from fraudui.stack.signals import unwind_on_signals
 
 # Django's own commands cannot derive from DatabaseCommand, so the database is started for them here.
 DJANGO_DATABASE_COMMANDS = {"changepassword", "clearsessions", "dbshell", "migrate", "shell", "showmigrations"}
@@ -17,7 +18,7 @@ DJANGO_DATABASE_COMMANDS = {"changepassword", "clearsessions", "dbshell", "migra
 
 def main() -> None:
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "fraudui.settings")
-    _unwind_on_signals()
+    unwind_on_signals()
     try:
         _run(sys.argv[1:])
         sys.stdout.flush()
@@ -50,11 +51,3 @@ def _use_demo_home() -> None:
     os.environ["FRAUDUI_HOME"] = str(places.home() / "demo")
     os.environ.pop("DATABASE_URL", None)
     os.environ.pop("BROKER_URL", None)
-
-
-def _unwind_on_signals() -> None:
-    """Ends as on Ctrl-C, so that embedded services are stopped. Under nohup, a hang-up stays ignored."""
-    for number in (signal.SIGINT, signal.SIGTERM):
-        signal.signal(number, signal.default_int_handler)
-    if signal.getsignal(signal.SIGHUP) != signal.SIG_IGN:
-        signal.signal(signal.SIGHUP, signal.default_int_handler)

@@ -14,6 +14,7 @@ from fraudui.stack import places
 from fraudui.stack.locks import locked, try_lock
 from fraudui.stack.postgres import Postgres
 from fraudui.stack.server import Server
+from fraudui.stack.signals import undisturbed
 from fraudui.stack.valkey import Valkey
 
 POSTGRES = Postgres()
@@ -35,7 +36,7 @@ def embedded_services(*, broker: bool = False) -> Iterator[None]:
         finally:
             # A forked gunicorn worker also leaves through here, but the lock is its parent's.
             if os.getpid() == process:
-                with locked(run / "control.lock"):
+                with undisturbed(), locked(run / "control.lock"):
                     fcntl.flock(users, fcntl.LOCK_UN)
                     if try_lock(users):
                         VALKEY.stop()

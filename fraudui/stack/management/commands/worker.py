@@ -8,7 +8,7 @@ from django.db import connections
 
 from fraudui.celery import QUEUES, app
 from fraudui.stack.command import DatabaseCommand
-from fraudui.stack.options import default_processes, positive
+from fraudui.stack.options import add_processes
 
 
 class Command(DatabaseCommand):
@@ -17,7 +17,7 @@ class Command(DatabaseCommand):
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("--queue", choices=QUEUES, help="take only this queue (default: both)")
-        parser.add_argument("--processes", type=positive, default=default_processes(), help="default: %(default)s")
+        add_processes(parser)
 
     def handle(self, *, queue: str | None, processes: int, **_: Any) -> None:
         if queue == "slow":
