@@ -1,5 +1,6 @@
 """Browser and system families. Versions are left out, so that a browser that updates itself stays the same."""
 
+import re
 from functools import lru_cache
 
 import pyarrow as pa
@@ -8,6 +9,8 @@ from scoring.enrich.columns import distinct
 
 LONGEST_AGENT = 1000
 """Whoever signs in chooses the text, so the work spent on it is bounded."""
+SUMMARY = re.compile(r"([A-Za-z][A-Za-z ]*?)(?: [\d.]+)? / ([A-Za-z][A-Za-z ]*?) ?[\d.]*")
+"""Auth0 and Entra keep only their own reading of the agent: "Chrome 127.0.0 / Windows 10"."""
 
 
 def browsers_and_systems(agents: pa.ChunkedArray) -> dict[str, pa.Array]:
@@ -21,6 +24,8 @@ def browsers_and_systems(agents: pa.ChunkedArray) -> dict[str, pa.Array]:
 
 @lru_cache(maxsize=50_000)
 def _families(agent: str) -> tuple[str | None, str | None]:
+    if summary := SUMMARY.fullmatch(agent):
+        return summary[1], summary[2]
     import ua_parser
 
     found = ua_parser.parser(agent, ua_parser.Domain.USER_AGENT | ua_parser.Domain.OS)

@@ -63,7 +63,7 @@ def country_name(code: str) -> str:
 
 
 def country_code(spelling: str) -> str | None:
-    """The alpha-2 code for a name or any ISO code. What is not understood is kept, since it still tells places apart."""
+    """The alpha-2 code for a name or any ISO code. What is not understood is kept: it still tells places apart."""
     spelling = spelling.strip()
     if len(spelling) == 2 and spelling.isalpha() and spelling.upper() != "UK":
         return spelling.upper()
@@ -103,4 +103,5 @@ def _codes() -> dict[str, str]:
 def _letters(name: str) -> str:
     """Without case, accents, punctuation or the small words that spellings disagree on."""
     plain = "".join(each for each in unicodedata.normalize("NFKD", name.lower()) if each.isalnum() or each in " +")
-    return "".join("saint" if word == "st" else word for word in plain.split() if word not in ("the", "and"))
+    words = ["saint" if word == "st" else word for word in plain.split() if word not in ("the", "and")]
+    return "".join(words) or plain  # AND is Andorra.
