@@ -1,0 +1,1 @@
+"""One module a kind of file. Each `read` gives text columns, then LINE and DAMAGE."""
