@@ -17,6 +17,7 @@ pytest_plugins = [
     "tests.support.browser",
     "tests.support.command_line",
     "tests.support.database",
+    "tests.support.installation",
     "tests.support.worker",
 ]
 
