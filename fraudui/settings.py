@@ -90,6 +90,7 @@ WSGI_APPLICATION = "fraudui.wsgi.application"
 AUTH_USER_MODEL = "users.User"
 LOGIN_URL = "sign-in"
 LOGIN_REDIRECT_URL = "/"
+AUTH_PASSWORD_VALIDATORS = [{"NAME": "django.contrib.auth.password_validation.MinimumLengthValidator"}]
 
 REST_FRAMEWORK: dict[str, Any] = {
     "DEFAULT_AUTHENTICATION_CLASSES": [
@@ -98,6 +99,8 @@ REST_FRAMEWORK: dict[str, Any] = {
     ],
     "DEFAULT_PERMISSION_CLASSES": ["fraudui.users.permissions.HasRole"],
     "DEFAULT_RENDERER_CLASSES": ["rest_framework.renderers.JSONRenderer"],
+    # `?format=` names the format of records.
+    "URL_FORMAT_OVERRIDE": None,
 }
 
 TEMPLATES = [

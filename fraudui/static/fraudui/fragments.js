@@ -16,3 +16,12 @@ document.addEventListener("htmx:beforeSwap", ({ detail }) => {
     location.reload();
   }
 });
+
+// <button class="unfold" aria-expanded aria-controls> stands in for <details>, which cannot hold table rows.
+document.addEventListener("click", ({ target }) => {
+  const button = target.closest("button.unfold");
+  if (!button) return;
+  const folded = document.getElementById(button.getAttribute("aria-controls"));
+  folded.hidden = !folded.hidden;
+  button.setAttribute("aria-expanded", !folded.hidden);
+});

@@ -1,0 +1,106 @@
+"""The events around a case, a page at a time, newest first."""
+
+from dataclasses import dataclass
+from datetime import datetime
+from typing import NamedTuple, Self
+
+from django.db.models import Count, Q, QuerySet, Sum
+
+from fraudui.cases.activity.scope import REACH, events_between, suspicious_periods
+from fraudui.cases.models import Case
+from fraudui.store.models import Event
+from scoring.clock import to_datetime, to_micros
+from scoring.streams import STREAMS
+from scoring.words import money_in_words
+
+PAGE_SIZE = 20
+
+
+class Place(NamedTuple):
+    """An event's place in the account's order, as it appears in an address."""
+
+    time: datetime
+    key: int
+
+    @classmethod
+    def parse(cls, text: str) -> Self:
+        """Raises ValueError."""
+        micros, _, key = text.partition("_")
+        try:
+            return cls(to_datetime(int(micros)), int(key))
+        except OverflowError as error:
+            raise ValueError(text) from error
+
+    @classmethod
+    def of(cls, event: Event) -> Self:
+        return cls(event.time, event.key)
+
+    def __str__(self) -> str:
+        return f"{to_micros(self.time)}_{self.key}"
+
+
+@dataclass(frozen=True)
+class EventPage:
+    events: list[Event]
+    newer: Place | None
+    older: Place | None
+
+
+@dataclass(frozen=True)
+class PeriodTotals:
+    count: int
+    money: list[str]
+    """One amount for each currency."""
+
+
+def event_page(case: Case, before: Place | None = None, after: Place | None = None) -> EventPage:
+    """The first page starts at the end of the suspicious period."""
+    reachable = _reachable(case)
+    if after:
+        events = list(_newer(reachable, after).order_by("time", "key")[:PAGE_SIZE])[::-1]
+    else:
+        older = _older(reachable, before) if before else reachable.filter(time__lte=case.end)
+        events = list(older.order_by("-time", "-key")[:PAGE_SIZE])
+    if not events:
+        return EventPage([], None, None)
+    newest, oldest = Place.of(events[0]), Place.of(events[-1])
+    return EventPage(
+        events,
+        newer=newest if _newer(reachable, newest).exists() else None,
+        older=oldest if _older(reachable, oldest).exists() else None,
+    )
+
+
+def event_at(case: Case, place: Place) -> Event | None:
+    return events_between(case, place.time, place.time).filter(key=place.key).first()
+
+
+def period_totals(case: Case) -> PeriodTotals:
+    events = events_between(case, case.start, case.end)
+    field = STREAMS[case.stream].money
+    if field is None:
+        return PeriodTotals(events.count(), [])
+    currencies = list(
+        events.values_list("currency")
+        .annotate(events=Count("*"), total=Sum(field), estimates=Count("time", filter=Q(estimated=True)))
+        .order_by("currency")
+    )
+    money = [
+        money_in_words(total, currency) + (" (estimated)" if estimates else "")
+        for currency, _, total, estimates in currencies
+        if total
+    ]
+    return PeriodTotals(sum(count for _, count, _, _ in currencies), money)
+
+
+def _reachable(case: Case) -> QuerySet[Event]:
+    periods = suspicious_periods(case)
+    return events_between(case, periods[0][0] - REACH, max(end for _, end in periods) + REACH)
+
+
+def _newer(events: QuerySet[Event], place: Place) -> QuerySet[Event]:
+    return events.filter(Q(time__gt=place.time) | Q(key__gt=place.key), time__gte=place.time)
+
+
+def _older(events: QuerySet[Event], place: Place) -> QuerySet[Event]:
+    return events.filter(Q(time__lt=place.time) | Q(key__lt=place.key), time__lte=place.time)
