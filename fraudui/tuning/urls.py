@@ -1,3 +1,10 @@
-from django.urls import URLPattern
+from django.urls import path
 
-urlpatterns: list[URLPattern] = []
+from fraudui.tuning import views
+
+app_name = "tuning"
+
+urlpatterns = [
+    path("tuning/", views.tuning, {"name": "calls"}, name="index"),
+    path("tuning/<name>/", views.tuning, name="stream"),
+]
