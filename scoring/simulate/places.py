@@ -3,7 +3,6 @@
 from typing import NamedTuple
 
 import numpy as np
-from numpy.random import Generator
 
 from scoring.simulate.draws import by_weight
 
@@ -46,11 +45,13 @@ ZONE_OFFSETS = np.array([-5, -6, -7, -8, -10])
 ZONE_SHARES = (47, 29, 7, 16.5, 0.5)
 
 
-def visited(rng: Generator, count: int) -> np.ndarray:
-    return by_weight([country.visits for country in COUNTRIES], rng.random(count))
+def visited(uniform: np.ndarray) -> np.ndarray:
+    return by_weight([country.visits for country in COUNTRIES], uniform)
 
 
-def hostile(rng: Generator, count: int, at_home: float) -> np.ndarray:
+def hostile(uniform: np.ndarray, at_home: float) -> np.ndarray:
     """Where attackers appear to be; `at_home` is the share in the victims' own country."""
-    abroad = by_weight([country.abuse for country in COUNTRIES], rng.random(count))
-    return np.where(rng.random(count) < at_home, HOME, abroad)
+    abuse = np.array([country.abuse for country in COUNTRIES])
+    shares = abuse / abuse.sum() * (1 - at_home)
+    shares[HOME] = at_home
+    return by_weight(shares, uniform)

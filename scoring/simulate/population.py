@@ -77,7 +77,7 @@ class Population:
 
 def populate(rng: Generator, personas: Sequence[Persona], accounts: int, begin: int, end: int) -> Population:
     # By quota, so that a small run still has its one call centre.
-    persona = by_weight([each.share for each in personas], (np.arange(accounts) + 0.9) / accounts)
+    persona = by_weight([each.share for each in personas], (np.arange(accounts) + 0.95) / accounts)
 
     def trait(name: str) -> np.ndarray:
         return np.array([getattr(each, name) for each in personas])[persona]
@@ -106,7 +106,7 @@ def _trips(rng: Generator, a_year: np.ndarray, days: int) -> np.ndarray:
     traveller, _ = runs(rng.poisson(a_year * rng.exponential(1, len(a_year)) * days / 365))
     trip, night = runs(rng.integers(3, 15, len(traveller)))
     day = np.minimum(rng.integers(0, days, len(traveller))[trip] + night, days - 1)
-    whereabouts[traveller[trip], day] = places.visited(rng, len(traveller))[trip]
+    whereabouts[traveller[trip], day] = places.visited(rng.random(len(traveller)))[trip]
     return whereabouts
 
 

@@ -7,12 +7,14 @@ import pyarrow as pa
 from scoring.simulate import truth
 from scoring.simulate.calls import CALLS
 from scoring.simulate.events import DAY, WEEK, take
+from scoring.simulate.logins import LOGINS
+from scoring.simulate.payments import PAYMENTS
 from scoring.simulate.plan import plan, within_run
 from scoring.simulate.population import populate
 from scoring.simulate.simulation import Simulation
 from scoring.simulate.tables import Tables, event_ids
 
-MODELS = {"calls": CALLS}
+MODELS = {"calls": CALLS, "logins": LOGINS, "payments": PAYMENTS}
 KINDS = {stream: tuple(model.kinds) for stream, model in MODELS.items()}
 
 START = datetime(2026, 1, 5, tzinfo=UTC)

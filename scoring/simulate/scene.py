@@ -40,6 +40,10 @@ class Scene:
     def count(self, least: float, most: float) -> int:
         return max(1, round(self.sized(least, most)))
 
+    def between(self, least: int, most: int) -> int:
+        """A whole number that does not depend on the attack's size."""
+        return int(self.rng.integers(least, most + 1))
+
     def period(self, seconds: float) -> tuple[float, float]:
         """The start and length of a period inside the run, shortened if it must be."""
         available = self.people.end - HOUR - self.earliest

@@ -23,7 +23,7 @@ PERSONAS = (
     Persona("switchboard", "enterprise", 0.025, 40, 0.7, OFFICE, 4),
     Persona("hotel", "enterprise", 0.008, 30, 0.6, ROUND_THE_CLOCK, 2),
     Persona("exporter", "enterprise", 0.008, 40, 0.7, OFFICE, 4),
-    Persona("dialler", "call_centre", 0.004, 450, 0.8, SHOP, 1.3, most=2000),
+    Persona("dialler", "call_centre", 0.003, 420, 0.8, SHOP, 1.3, most=2000),
 )
 CONSUMERS = ("residential", "mobile")
 OFFICES = ("small_office", "enterprise")

@@ -50,7 +50,7 @@ def sim_box(scene: Scene) -> Attack:
     """New SIMs deliver calls from abroad as local ones: real conversations, all outgoing, all to strangers."""
     rng, people = scene.rng, scene.people
     start, length = scene.period(rng.uniform(3, 12) * DAY)
-    sims = scene.victims(scene.sole_accounts() & people.among("mobile"), start, length, most=rng.integers(1, 5))
+    sims = scene.victims(scene.sole_accounts() & people.among("mobile"), start, length, most=scene.between(1, 4))
     time = _shifts(scene, sims[0], start, length, scene.sized(12, 200) * len(sims), (5, 24))
     number = numbers.nationwide(rng.random(len(time)))
     made = calls(rng, people, rng.choice(sims, len(time)), time, number, 170, answered=0.6, failed=0.08)

@@ -20,7 +20,7 @@ def call_forwarding(scene: Scene) -> Attack:
     count = scene.count(4, 450)
     time, number = scene.moments(start + 2, length, count), paying_numbers(scene, 1, blocks=1)
     forwarded = calls(rng, people, victim, time, number, rng.uniform(3, 15) * MINUTE, spread=0.5, answered=0.9)
-    callers = numbers.nationwide(scene.assets(rng.integers(1, 20))[0])
+    callers = numbers.nationwide(scene.assets(scene.between(1, 19))[0])
     rung = {**forwarded, "time": time - 1, "number": rng.choice(callers, count), "incoming": np.ones(count, bool)}
     return Attack(join(rung, forwarded), victim)
 

@@ -16,7 +16,7 @@ def pbx_hack(scene: Scene) -> Attack:
     victim = scene.victims(scene.people.among(*OFFICES), start, length)
     start = scene.at_local(start, victim[0], rng.uniform(19, 26), FRIDAY if rng.random() < 0.7 else None)
     count = scene.count(5, 2500)
-    number = paying_numbers(scene, count, blocks=rng.integers(1, 7))
+    number = paying_numbers(scene, count, blocks=scene.between(1, 6))
     time, talk = scene.moments(start, length, count), rng.uniform(4, 25) * MINUTE
     made = calls(rng, scene.people, victim, time, number, talk, spread=0.5, answered=rng.uniform(0.6, 0.95))
     return Attack(break_in(scene, made, remotely=0.5), victim)
@@ -31,7 +31,7 @@ def slow_irsf(scene: Scene) -> Attack:
     count = max(3, scene.count(0.7 * days, 10 * days))
     start = scene.at_local(start, victim[0], rng.uniform(0, 24))
     time = start + rng.integers(days, size=count) * DAY + rng.uniform(0, 6 * HOUR, count)
-    number = paying_numbers(scene, count, blocks=rng.integers(1, 4))
+    number = paying_numbers(scene, count, blocks=scene.between(1, 3))
     made = calls(rng, scene.people, victim, time, number, scene.sized(3, 12) * MINUTE, spread=0.6, answered=0.88)
     return Attack(break_in(scene, made, remotely=0.4), victim)
 
@@ -55,7 +55,7 @@ def traffic_pumping(scene: Scene) -> Attack:
     start, length = scene.period(rng.uniform(0.3, 4) * DAY)
     victim = scene.victims(scene.people.among(*CONSUMERS, *OFFICES), start, length)
     premium = rng.random() < 0.4
-    targets = numbers.any_of(numbers.PREMIUM if premium else numbers.RURAL, scene.assets(rng.integers(1, 9))[0])
+    targets = numbers.any_of(numbers.PREMIUM if premium else numbers.RURAL, scene.assets(scene.between(1, 8))[0])
     count = scene.count(4 + 0.1 * scene.people.rate[victim[0]] * length / DAY, 500)
     time, talk = scene.moments(start, length, count), (8 if premium else 35) * MINUTE
     made = calls(rng, scene.people, victim, time, rng.choice(targets, count), talk, spread=0.5, answered=0.94)

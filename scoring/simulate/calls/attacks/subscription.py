@@ -14,7 +14,7 @@ def subscription_fraud(scene: Scene) -> Attack:
     """Lines opened with no intent to pay, one after another. Their users keep phoning the same associates."""
     rng, people = scene.rng, scene.people
     start, length = scene.period(rng.uniform(4, 16) * DAY)
-    ring = scene.victims(scene.sole_accounts() & people.among(*CONSUMERS), start, length, most=rng.integers(2, 5))
+    ring = scene.victims(scene.sole_accounts() & people.among(*CONSUMERS), start, length, most=scene.between(2, 4))
     associates = numbers.nationwide(scene.assets(ASSOCIATES)[0])
     life = length / 2
     lives = []

@@ -4,7 +4,7 @@ import numpy as np
 
 from scoring.simulate import networks, places
 from scoring.simulate.calls import numbers
-from scoring.simulate.draws import by_rank, by_weight
+from scoring.simulate.draws import by_rank
 from scoring.simulate.events import Events
 from scoring.simulate.scene import Scene
 
@@ -21,8 +21,8 @@ def break_in(scene: Scene, calls: Events, remotely: float) -> Events:
     if scene.rng.random() >= remotely:
         return calls
     place, host = scene.assets(1)
-    country = places.HOME if place[0] < 0.3 else by_weight([each.abuse for each in places.COUNTRIES], host)[0]
-    server = networks.address(country, networks.Access.HOSTING, place * 1000 % 1, host * 1000 % 1)
+    country = places.hostile(place, at_home=0.3)
+    server = networks.address(country, networks.Access.HOSTING, host, place * 10**6 % 1)
     voip = calls["address"] != networks.NO_ADDRESS
     return {
         **calls,
