@@ -89,6 +89,8 @@ def _singular(sentence: str) -> str:
     words = after.split()
     for place, word in enumerate(words):
         if word.endswith("s"):
-            words[place] = word[:-3] + "y" if word.endswith("ies") else word[:-2] if word.endswith("sses") else word[:-1]
+            words[place] = (
+                word[:-3] + "y" if word.endswith("ies") else word[:-2] if word.endswith("sses") else word[:-1]
+            )
             break
     return f"{before}1 {' '.join(words)}"

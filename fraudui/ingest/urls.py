@@ -1,3 +1,8 @@
-from django.urls import URLPattern
+from django.urls import path
 
-urlpatterns: list[URLPattern] = []
+from fraudui.ingest import api
+
+urlpatterns = [
+    path("api/v1/events/<str:stream>/", api.Events.as_view(), name="api-events"),
+    path("api/v1/status/", api.Status.as_view(), name="api-status"),
+]

@@ -14,6 +14,7 @@ class Version(models.Model):
     author = models.ForeignKey(
         settings.AUTH_USER_MODEL, models.PROTECT, null=True, related_name="+", help_text="Null for a recalibration."
     )
+    position = models.BigIntegerField(null=True, help_text="Where in the log it began to act.")
     note = models.TextField(blank=True)
     created = models.DateTimeField(auto_now_add=True)
 

@@ -40,7 +40,7 @@ PART = np.dtype(
 SUMMARY = np.dtype(
     [
         ("time", "i8"),
-        ("end", "i8"),
+        ("ended", "i8"),
         ("known", "i8"),
         ("duration", "f8"),
         ("money", "f8"),
@@ -158,7 +158,7 @@ def _add_up(summary: Any, legs: np.ndarray, parts: np.ndarray) -> None:
             summary.estimated |= price.estimated
             overlapping += further
         reached = max(reached, _end(part))
-    summary.end = reached
+    summary.ended = reached
 
 
 @kernel
@@ -181,7 +181,7 @@ def _status(legs: np.ndarray, parts: np.ndarray) -> int:
 
 @kernel
 def _repeats(parts: np.ndarray, first: int, at: int) -> bool:
-    for earlier in range(first, at):  # noqa: SIM110 - Numba has no generator expressions
+    for earlier in range(first, at):
         if parts[earlier].fingerprint == parts[at].fingerprint and parts[earlier].known == parts[at].known:
             return True
     return False

@@ -16,7 +16,7 @@ KEYS = ("namespace", "account_key", "key")
 def event_schema(stream: Stream) -> pa.Schema:
     keys = [("namespace", pa.string()), ("account_key", pa.int64()), ("key", pa.int64())]
     fields = [stream.schema.field(name) for name in stream.event_fields]
-    return pa.schema([*keys, ("known", TIMESTAMP), *fields, ("parts", pa.large_binary())])
+    return pa.schema([*keys, ("known", TIMESTAMP), ("ended", TIMESTAMP), *fields, ("parts", pa.large_binary())])
 
 
 @dataclass(frozen=True)
@@ -24,11 +24,13 @@ class Reconciled:
     outcomes: np.ndarray
     """NEW, MERGED or DUPLICATE, for each record."""
     states: pa.Table
-    """Each stored event as it was, then each record's event just after that record. With its `end`."""
+    """Each stored event as it was, then each record's event just after that record."""
     before: np.ndarray
     """For each record, the row of `states` that holds its event just before it, or -1."""
     events: pa.Table
     """The events that are new or changed."""
+    event_of: np.ndarray
+    """For each record, its row of `events`. It means nothing for a duplicate."""
     replaced: np.ndarray
     """The rows of the stored events that those replace."""
 
@@ -61,7 +63,8 @@ def reconcile(stream: Stream, records: pa.Table, stored: pa.Table | None = None)
     starts = np.append(np.flatnonzero(np.diff(event[kept], prepend=-1)), len(kept))
     events = states.take(row[kept[starts[1:] - 1]]).append_column("parts", to_binary(parts.take(kept), starts))
     replaced = np.flatnonzero(changed[: len(stored)])
-    return Reconciled(outcome[at], states, before, events.select(event_schema(stream).names), replaced)
+    event_of = np.cumsum(changed)[event[at]] - 1
+    return Reconciled(outcome[at], states, before, events.select(event_schema(stream).names), event_of, replaced)
 
 
 def _events_of_parts(key: np.ndarray, parts: np.ndarray, old_parts: np.ndarray, stored: int) -> np.ndarray:
@@ -80,7 +83,7 @@ def _states(stream: Stream, values: pa.Table, summary: np.ndarray, row: np.ndarr
         source = row[sources[:, index]]
         columns[name] = values[name] if np.array_equal(source, own) else values[name].take(source)
     status = pa.array(summary["status"].copy(), mask=summary["status"] < 0)
-    columns |= {name: to_times(summary[name]) for name in ("time", "end", "known")}
+    columns |= {name: to_times(summary[name]) for name in ("time", "ended", "known")}
     columns["updated"] = to_times(summary["known"], ~summary["touched"])
     columns["status"] = pa.array(stream.fields["status"].choices).take(status)
     if stream.money:

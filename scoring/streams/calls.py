@@ -73,6 +73,8 @@ CALLS = Stream(
             memory=24,
             where=ABROAD,
         ),
-        Metric("incoming", "Calls received", "Received {} calls", (12, 25, 70), weight=0.5, where={"direction": ("in",)}),
+        Metric(
+            "incoming", "Calls received", "Received {} calls", (12, 25, 70), weight=0.5, where={"direction": ("in",)}
+        ),
     ),
 )

@@ -15,6 +15,7 @@ class Event(models.Model):
     account_key = models.BigIntegerField()
     key = models.BigIntegerField()
     known = models.DateTimeField()
+    ended = models.DateTimeField()
     parts = models.BinaryField()
 
     id = models.TextField(null=True)

@@ -34,6 +34,7 @@ class Peak(models.Model):
     segment = models.TextField()
     score = models.FloatField()
     risk = models.FloatField()
+    settled = models.BooleanField(help_text="Whether the account had enough history for every metric to count.")
     points = models.BinaryField(help_text="Each metric's part of the score before its segment's weight.")
 
     def __str__(self) -> str:

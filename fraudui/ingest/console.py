@@ -1,0 +1,73 @@
+"""What commands that read files say on stderr."""
+
+import sys
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+
+from django.core.management import CommandError
+from django.db.models import F, Sum
+
+from fraudui.pipeline.accept import Delivery, append_records
+from fraudui.pipeline.locks import bulk_import
+from fraudui.pipeline.waiting import helping
+from fraudui.store.models import Import
+from scoring.reading import Parsed, RawTable, ReadError
+from scoring.streams import STREAMS
+
+REJECTS_SHOWN = 10
+
+
+def say(text: str) -> None:
+    # A cause quotes the file, and a file must not be able to drive the terminal.
+    print("".join(letter if letter.isprintable() else repr(letter)[1:-1] for letter in text), file=sys.stderr)
+
+
+@contextmanager
+def plain_errors() -> Iterator[None]:
+    try:
+        yield
+    except ReadError as error:
+        raise CommandError(str(error)) from None
+
+
+def report_reading(raw: RawTable, parsed: Parsed) -> None:
+    for warning in parsed.warnings:
+        say(f"{raw.name}: {warning}")
+    for reject in parsed.rejects[:REJECTS_SHOWN].to_pylist():
+        say(f"{raw.name}: line {reject['line']} set aside: {reject['cause']}")
+    if len(parsed.rejects) > REJECTS_SHOWN:
+        say(f"{raw.name}: {len(parsed.rejects) - REJECTS_SHOWN:,} more rows set aside")
+
+
+def report_import(origin: Import) -> None:
+    counts = {
+        f"new {origin.stream}": origin.events,
+        "merged": origin.merged,
+        "duplicate": origin.duplicates,
+        "late": origin.late,
+        "skipped": origin.skipped,
+        "set aside": origin.rejected,
+    }
+    first, *others = (f"{count:,} {name}" for name, count in counts.items() if count or name.startswith("new"))
+    say(f"{origin.name}: {origin.rows:,} rows: {', '.join([first, *others])} (import {origin.pk})")
+
+
+def score_with_progress(stream: str, deliveries: Sequence[Delivery]) -> None:
+    from rich.console import Console
+    from rich.progress import Progress
+
+    imports = Import.objects.filter(pk__in=[delivery.origin.pk for delivery in deliveries])
+    console = Console(stderr=True)
+    with Progress(console=console, transient=True, disable=not console.is_terminal) as bar:
+        task = bar.add_task(f"Scoring {stream}", total=sum(len(delivery.records) for delivery in deliveries))
+
+        def show() -> None:
+            if console.is_terminal:
+                done = imports.aggregate(done=Sum(F("events") + F("merged") + F("duplicates")))["done"]
+                bar.update(task, completed=done)
+
+        with helping(STREAMS[stream], show) as waiter:
+            with bulk_import(stream):
+                append_records(deliveries, waiter.keep_pace)
+                waiter.catch_up()
+            waiter.finish()

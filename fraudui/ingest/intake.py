@@ -1,0 +1,67 @@
+"""How records are read: the settings of a command, request or source, over those of the install. No database."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from datetime import datetime
+from pathlib import Path
+
+import pyarrow as pa
+from django.conf import settings
+from django.utils.crypto import salted_hmac
+
+from scoring import read
+from scoring.accounts import with_account_details
+from scoring.reading import Lookups, Masking, Parsed, RawTable, ReadError, Reading
+
+
+class _MaskingKey:
+    """Derived when a value is first masked, so that reading a file without secrets creates no secret key."""
+
+    def __bytes__(self) -> bytes:
+        return salted_hmac("fraudui.masking", b"", algorithm="sha256").digest()
+
+
+@dataclass(frozen=True)
+class Intake:
+    reading: Reading
+    drop: tuple[str, ...] = ()
+    mask: tuple[str, ...] = ()
+    encoding: str | None = None
+    rates: pa.Table | None = None
+    details_of: Callable[[str, pa.Array], pa.Table] | None = None
+    """Given a namespace and accounts, their rows of the accounts file."""
+
+    @property
+    def masking(self) -> Masking:
+        return Masking(bytes(_MaskingKey()), self.drop, self.mask)
+
+    def load(self, data: bytes, name: str) -> list[RawTable]:
+        return read.load(data, name, self.masking, self.encoding)
+
+    def load_path(self, path: Path) -> list[RawTable]:
+        return read.load_path(path, self.masking, self.encoding)
+
+    def parse(self, raw: RawTable, received: datetime) -> Parsed:
+        reading = replace(
+            self.reading,
+            timezone=self.reading.timezone or settings.DEFAULT_TIMEZONE,
+            region=self.reading.region or settings.DEFAULT_REGION,
+        )
+        parsed = read.parse(raw, reading, received, Lookups(self.rates, tuple(settings.GEOIP_FILES)))
+        if self.details_of is None:
+            return parsed
+        details = self.details_of(reading.namespace, parsed.records["account"].unique())
+        return replace(parsed, records=with_account_details(parsed.records, details))
+
+    def read_paths(self, paths: list[Path], received: datetime) -> list[tuple[RawTable, Parsed]]:
+        """Reads every file before any is used, so that one bad file stops all of them."""
+        files = []
+        for path in paths:
+            name = path.name
+            try:
+                for raw in self.load_path(path):
+                    name = raw.name
+                    files.append((raw, self.parse(raw, received)))
+            except ReadError as error:
+                raise type(error)(str(error) if name in str(error) else f"{name}: {error}") from None
+        return files

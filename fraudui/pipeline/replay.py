@@ -1,0 +1,96 @@
+"""The one repair tool: score accounts again from their stored events.
+
+The sequencer reads the events, because only it sees them exactly as of a position in the log. They then queue
+behind the shard's other deltas, so nothing is missed or counted twice.
+"""
+
+from datetime import timedelta
+
+import numpy as np
+import pyarrow as pa
+from django.utils import timezone
+
+from fraudui.pipeline import locks
+from fraudui.pipeline.dispatch import dispatch, with_population
+from fraudui.store import bulk
+from fraudui.store.events import events_of_accounts, last_event_times
+from fraudui.store.models import ReplayRequest, Sequencer
+from scoring.clock import DAY, NEVER, to_micros
+from scoring.columns import to_array, to_times
+from scoring.deltas import replayed_deltas
+from scoring.labelling import apply_labels
+from scoring.streams import TIMESTAMP, Stream
+
+HISTORY = 90 * DAY
+AFTERMATH = 7 * DAY
+"""For this long an event stays in its account's windows."""
+ACCOUNTS_AT_ONCE = 200
+LONGEST_WAIT = timedelta(minutes=1)
+
+LABELS = pa.schema([("account_key", pa.int64()), ("label", pa.string()), ("start", TIMESTAMP), ("end", TIMESTAMP)])
+
+
+def request_replays(stream: Stream, late: pa.Table, backfill: bool) -> None:
+    spans = late.group_by("account_key").aggregate([("start", "min"), ("until", "max")])
+    rows = {"since": to_times(to_array(spans["start_min"])), "until": to_times(to_array(spans["until_max"]))}
+    bulk.upsert(
+        "store_replayrequest",
+        pa.table({"account_key": spans["account_key"], **rows}),
+        ["account_key"],
+        update="""since = least(old.since, excluded.since), until = greatest(old.until, excluded.until),
+                  backfill = old.backfill AND excluded.backfill""",
+        stream=stream.name,
+        backfill=backfill,
+        requested=timezone.now(),
+    )
+
+
+def are_due(stream: Stream, idle: bool) -> bool:
+    """Replays give way to new records, and to an import that would only ask for them again, but not for long."""
+    oldest = ReplayRequest.objects.filter(stream=stream.name).order_by("requested").first()
+    if oldest is None:
+        return False
+    return oldest.requested < timezone.now() - LONGEST_WAIT or (idle and not locks.is_importing(stream.name))
+
+
+def replay_requested(stream: Stream, sequencer: Sequencer) -> None:
+    waiting = ReplayRequest.objects.filter(stream=stream.name).order_by("requested")
+    requests = list(waiting.select_for_update(skip_locked=True)[:ACCOUNTS_AT_ONCE])
+    for backfill in {request.backfill for request in requests}:
+        spans = [
+            (request.account_key, to_micros(request.since), to_micros(request.until) + AFTERMATH)
+            for request in requests
+            if request.backfill == backfill
+        ]
+        replay(stream, sequencer, *np.array(spans).T, backfill=backfill)
+    ReplayRequest.objects.filter(pk__in=[request.pk for request in requests]).delete()
+
+
+def rebuild_profile(stream: Stream, sequencer: Sequencer, account_key: int) -> None:
+    account = np.array([account_key])
+    after_all = last_event_times(stream, account, default=0) + HISTORY
+    replay(stream, sequencer, account, after_all, after_all, backfill=False)
+
+
+def replay(
+    stream: Stream, sequencer: Sequencer, accounts: np.ndarray, since: np.ndarray, until: np.ndarray, *, backfill: bool
+) -> None:
+    """Scores each account's span again, with its history. Where the span is recent, the result is its new profile."""
+    order = np.argsort(accounts)
+    accounts, since, until = accounts[order], since[order], until[order]
+    last = last_event_times(stream, accounts, default=NEVER)
+    recent = until >= last - HISTORY
+    events = events_of_accounts(
+        stream, accounts, (np.minimum(since, last) - HISTORY).clip(min=0), np.where(recent, last, until).clip(min=0)
+    )
+    labels = bulk.fetch_table(
+        """SELECT account_key, label, start, "end" FROM labels_label
+           WHERE account_key = ANY(%s) AND position <= %s ORDER BY position""",
+        [accounts, sequencer.position],
+        LABELS,
+    )
+    deltas = apply_labels(with_population(stream, replayed_deltas(stream, events), learn=False), labels)
+    index, time = np.searchsorted(accounts, to_array(deltas["account_key"])), to_array(deltas["until"])
+    deltas = deltas.append_column("adopted", pa.array(recent[index]))
+    deltas = deltas.append_column("reported", pa.array((time >= since[index]) & (time <= until[index])))
+    dispatch(sequencer, deltas, backfill=backfill, replay=True)

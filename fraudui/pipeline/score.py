@@ -1,0 +1,91 @@
+"""The third step, one worker a shard: profiles, peaks and cases commit together with the batches that they used up."""
+
+from itertools import takewhile
+
+import numpy as np
+import pyarrow as pa
+from django.db import transaction
+
+from fraudui.pipeline import locks
+from fraudui.pipeline.accept import CHUNK_RECORDS
+from fraudui.pipeline.casework import update_cases
+from fraudui.pipeline.replay import request_replays
+from fraudui.pipeline.versions import configuration_for
+from fraudui.store import bulk
+from fraudui.store.counts import add_to_imports
+from fraudui.store.models import ShardBatch
+from fraudui.store.payloads import unpack
+from scoring.columns import to_array, to_binary
+from scoring.engine import score
+from scoring.profile import PROFILE, blank_profiles
+from scoring.streams import Stream
+
+MOST_BATCHES = 500
+
+
+def waiting_shards(stream: Stream) -> list[int]:
+    """The one that has waited longest comes first."""
+    query = "SELECT shard FROM store_shardbatch WHERE stream = %s GROUP BY shard ORDER BY min(id)"
+    return [shard for (shard,) in bulk.fetch(query, [stream.name])]
+
+
+@transaction.atomic
+def score_step(stream: Stream, shard: int) -> bool:
+    """Whether it did anything."""
+    batches = _next_batches(stream, shard) if locks.try_lock(stream.name, shard) else []
+    configuration = configuration_for(stream, batches[0]) if batches else None
+    if configuration is None:
+        return False
+    first = batches[0]
+    payloads = bulk.fetch(
+        "WITH used AS (DELETE FROM store_shardbatch WHERE id = ANY(%s) RETURNING *) SELECT payload FROM used ORDER BY id",
+        [[batch.pk for batch in batches]],
+    )
+    deltas = pa.concat_tables(unpack(payload) for (payload,) in payloads).combine_chunks()
+    accounts, profile_of = np.unique(to_array(deltas["account_key"]), return_inverse=True)
+
+    if first.replay:
+        profiles, kept = blank_profiles(len(accounts)), np.unique(profile_of[to_array(deltas["adopted"])])
+        honest = ~to_array(deltas["fraud"])
+        scored = score(stream, configuration, profiles, profile_of[honest], deltas.filter(honest))
+        reported = to_array(scored.deltas["reported"])
+    else:
+        profiles, kept = _load_profiles(accounts), np.arange(len(accounts))
+        scored = score(stream, configuration, profiles, profile_of, deltas)
+        reported = ~scored.late
+
+    bulk.upsert(
+        "store_profile",
+        pa.table({"account_key": accounts[kept], "state": to_binary(profiles.take(kept))}),
+        ["account_key"],
+    )
+    peaks = scored.peaks(np.flatnonzero(reported))
+    bulk.upsert("store_peak", peaks, ["account_key", "day"], where="excluded.score > old.score", stream=stream.name)
+    update_cases(scored, np.flatnonzero(reported & scored.queued), first)
+    if scored.late.any():
+        late = scored.deltas.filter(scored.late)
+        request_replays(stream, late, first.backfill)
+        add_to_imports(to_array(late["origin"]), late=np.ones(len(late), bool))
+    return True
+
+
+def _next_batches(stream: Stream, shard: int) -> list[ShardBatch]:
+    waiting = ShardBatch.objects.filter(stream=stream.name, shard=shard).defer("payload").order_by("pk")
+    batches = list(waiting[:MOST_BATCHES])
+    if not batches or batches[0].replay:
+        return batches[:1]
+    kind = (batches[0].version_id, batches[0].backfill, False)
+    alike = list(takewhile(lambda batch: (batch.version_id, batch.backfill, batch.replay) == kind, batches))
+    return alike[: max(1, int(np.searchsorted(np.cumsum([batch.size for batch in alike]), CHUNK_RECORDS, "right")))]
+
+
+def _load_profiles(accounts: np.ndarray) -> np.ndarray:
+    profiles = blank_profiles(len(accounts))
+    keys, states = bulk.fetch(
+        """SELECT string_agg(int8send(account_key), ''), string_agg(state, '')
+           FROM store_profile WHERE account_key = ANY(%s)""",
+        [accounts],
+    )[0]
+    if keys:
+        profiles[np.searchsorted(accounts, np.frombuffer(keys, ">i8"))] = np.frombuffer(states, PROFILE)
+    return profiles

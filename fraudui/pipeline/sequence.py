@@ -1,0 +1,108 @@
+"""The second step, one worker a stream at a time: reconcile the log's records and pass deltas to the shards."""
+
+from itertools import takewhile
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+from django.db import transaction
+
+from fraudui.labels.models import Label
+from fraudui.pipeline import locks, replay
+from fraudui.pipeline.accept import CHUNK_RECORDS
+from fraudui.pipeline.dispatch import dispatch, with_population
+from fraudui.pipeline.versions import activate, recalibrate
+from fraudui.pipeline.withdrawal import withdraw
+from fraudui.store import bulk
+from fraudui.store.counts import add_to_imports
+from fraudui.store.events import delete_events, events_with_keys_of, insert_events
+from fraudui.store.models import Import, LogEntry, LogHead, Sequencer, ShardBatch
+from fraudui.store.payloads import unpack
+from fraudui.tuning.models import Version
+from scoring.calibration import checkpoints
+from scoring.columns import to_array
+from scoring.deltas import deltas_of
+from scoring.reconcile import DUPLICATE, MERGED, NEW, ROW_BITS, reconcile
+from scoring.streams import Stream
+
+MOST_ENTRIES = 2_000
+
+
+def has_work(stream: Stream) -> bool:
+    done = Sequencer.objects.filter(stream=stream.name).values_list("position", flat=True).first() or 0
+    return LogHead.objects.filter(stream=stream.name, position__gt=done).exists() or replay.are_due(stream, idle=True)
+
+
+@transaction.atomic
+def sequence_step(stream: Stream) -> bool:
+    """Whether it did anything."""
+    if not locks.try_lock(stream.name, locks.SEQUENCER):
+        return False
+    sequencer, _ = Sequencer.objects.select_related("version").get_or_create(stream=stream.name)
+    if sequencer.version is None:
+        recalibrate(sequencer, 0)
+    waiting = LogEntry.objects.filter(stream=stream.name, position__gt=sequencer.position).order_by("position")
+    entries = list(waiting.defer("payload")[:MOST_ENTRIES])
+    if replay.are_due(stream, idle=not entries):
+        replay.replay_requested(stream, sequencer)
+    elif not entries:
+        return False
+    elif entries[0].kind == LogEntry.Kind.RECORDS:
+        _sequence_records(stream, sequencer, _run_of_records(entries))
+    elif not _apply(stream, sequencer, entries[0]):
+        return False
+    sequencer.save()
+    return True
+
+
+def _apply(stream: Stream, sequencer: Sequencer, entry: LogEntry) -> bool:
+    # A withdrawal removes cases and profiles, so it waits until no shard could still be writing them.
+    if entry.kind == LogEntry.Kind.WITHDRAWAL and ShardBatch.objects.filter(stream=stream.name).exists():
+        return False
+    sequencer.position = entry.position
+    if entry.kind == LogEntry.Kind.VERSION:
+        activate(sequencer, Version.objects.get(pk=entry.subject or 0))
+    elif entry.kind == LogEntry.Kind.LABEL:
+        replay.rebuild_profile(stream, sequencer, Label.objects.get(pk=entry.subject or 0).account_key)
+    else:
+        withdraw(stream, sequencer, Import.objects.get(pk=entry.subject or 0), entry.backfill)
+    return True
+
+
+def _run_of_records(entries: list[LogEntry]) -> list[LogEntry]:
+    alike = list(
+        takewhile(lambda entry: (entry.kind, entry.backfill) == (entries[0].kind, entries[0].backfill), entries)
+    )
+    return alike[: max(1, int(np.searchsorted(np.cumsum([entry.size for entry in alike]), CHUNK_RECORDS, "right")))]
+
+
+def _sequence_records(stream: Stream, sequencer: Sequencer, entries: list[LogEntry]) -> None:
+    payloads = bulk.fetch(
+        "SELECT payload FROM store_logentry WHERE stream = %s AND position BETWEEN %s AND %s ORDER BY position",
+        [stream.name, entries[0].position, entries[-1].position],
+    )
+    records = pa.concat_tables(unpack(payload) for (payload,) in payloads).combine_chunks()
+    stored = events_with_keys_of(stream, records)
+    reconciled = reconcile(stream, records, stored)
+    delete_events(stream, stored.take(reconciled.replaced))
+    insert_events(stream, reconciled.events)
+
+    origin = to_array(records["pointer"]) >> ROW_BITS
+    deltas = with_population(stream, deltas_of(stream, reconciled))
+    record = to_array(deltas["record"])
+    deltas = deltas.append_column("origin", pa.array(origin[record]))
+    sequencer.position, done = entries[0].position, 0
+    if sequencer.version and sequencer.version.author_id is None:
+        for first, events in checkpoints(reconciled.outcomes, sequencer.events, sequencer.calibrated_at):
+            cut = int(np.searchsorted(record, first))
+            dispatch(sequencer, deltas[done:cut], backfill=entries[0].backfill)
+            recalibrate(sequencer, events)
+            done = cut
+    dispatch(sequencer, deltas[done:], backfill=entries[0].backfill)
+
+    sequencer.position = entries[-1].position
+    sequencer.events += int((reconciled.outcomes == NEW).sum())
+    newest = pc.max(records["known"]).as_py()
+    sequencer.clock = max(newest, sequencer.clock or newest)
+    outcomes = reconciled.outcomes
+    add_to_imports(origin, events=outcomes == NEW, merged=outcomes == MERGED, duplicates=outcomes == DUPLICATE)

@@ -1,0 +1,39 @@
+"""Messages only say where to look. Each task does a bounded share of the work, so that no stream starves another."""
+
+from celery import shared_task
+
+from fraudui.pipeline.locks import end_stuck_sessions
+from fraudui.pipeline.score import score_step, waiting_shards
+from fraudui.pipeline.sequence import has_work, sequence_step
+from fraudui.stack.wake import wake
+from scoring.streams import STREAMS
+
+
+@shared_task(name="pipeline.sequence")
+def sequence(stream: str) -> None:
+    # The second look is outside the lock, so an entry whose own message found the lock taken is not left waiting.
+    if has_work(STREAMS[stream]) and sequence_step(STREAMS[stream]) and has_work(STREAMS[stream]):
+        wake("pipeline.sequence", stream)
+
+
+@shared_task(name="pipeline.score")
+def score(stream: str, shard: int) -> None:
+    if not score_step(STREAMS[stream], shard):
+        return
+    # Besides this shard's next batches, others may have been waiting for this one before a new version.
+    if waiting := waiting_shards(STREAMS[stream]):
+        wake("pipeline.score", stream, waiting[0])
+        if shard in waiting[1:]:
+            wake("pipeline.score", stream, shard)
+    elif has_work(STREAMS[stream]):
+        wake("pipeline.sequence", stream)
+
+
+@shared_task(name="pipeline.sweep")
+def sweep() -> None:
+    end_stuck_sessions(list(STREAMS))
+    for stream in STREAMS.values():
+        if has_work(stream):
+            wake("pipeline.sequence", stream.name)
+        for shard in waiting_shards(stream):
+            wake("pipeline.score", stream.name, shard)

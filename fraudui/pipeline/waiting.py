@@ -1,0 +1,80 @@
+"""Waiting for a stream to be scored, while helping with the work."""
+
+import time
+from collections.abc import Callable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import contextmanager
+from dataclasses import dataclass
+from threading import Event
+
+from django.db import connection
+from django.utils import timezone
+
+from fraudui.pipeline.score import score_step, waiting_shards
+from fraudui.pipeline.sequence import has_work, sequence_step
+from fraudui.store.models import LogHead, ReplayRequest, Sequencer, ShardBatch
+from scoring.streams import Stream
+
+PAUSE = 0.02
+CHUNKS_AHEAD = 2
+
+
+@dataclass(frozen=True)
+class Waiter:
+    stream: Stream
+    helpers: tuple[Future[None], ...] = ()
+    on_progress: Callable[[], None] = lambda: None
+
+    def keep_pace(self, position: int) -> None:
+        """Holds a bulk import back, so that live records never queue behind much of it."""
+        self._through(position - CHUNKS_AHEAD)
+
+    def catch_up(self) -> None:
+        self._through(LogHead.objects.filter(stream=self.stream.name).values_list("position", flat=True).first() or 0)
+
+    def finish(self) -> None:
+        """Returns when all that is in the log now is scored, with any replays that it called for."""
+        self.catch_up()
+        replays = ReplayRequest.objects.filter(stream=self.stream.name, requested__lte=timezone.now())
+        self._until(lambda: not replays.exists())
+        self._through(self._sequenced())
+
+    def _sequenced(self) -> int:
+        return Sequencer.objects.filter(stream=self.stream.name).values_list("position", flat=True).first() or 0
+
+    def _through(self, position: int) -> None:
+        batches = ShardBatch.objects.filter(stream=self.stream.name, position__lte=position)
+        self._until(lambda: self._sequenced() >= position and not batches.exists())
+
+    def _until(self, done: Callable[[], bool]) -> None:
+        while not done():
+            for helper in self.helpers:
+                if helper.done():
+                    helper.result()
+            self.on_progress()
+            time.sleep(PAUSE)
+        self.on_progress()
+
+
+@contextmanager
+def helping(stream: Stream, on_progress: Callable[[], None] = lambda: None) -> Iterator[Waiter]:
+    """Works the stream's steps in this process, under the same locks as any workers, of which there may be none."""
+    stop = Event()
+
+    def repeat(step: Callable[[], bool]) -> None:
+        try:
+            while not stop.is_set():
+                if not step():
+                    stop.wait(PAUSE)
+        finally:
+            connection.close()
+
+    steps = (
+        lambda: has_work(stream) and sequence_step(stream),
+        lambda: any(score_step(stream, shard) for shard in waiting_shards(stream)),
+    )
+    with ThreadPoolExecutor(len(steps)) as threads:
+        try:
+            yield Waiter(stream, tuple(threads.submit(repeat, step) for step in steps), on_progress)
+        finally:
+            stop.set()

@@ -1,0 +1,116 @@
+"""Takes an import's records back out of events, profiles and undecided cases."""
+
+from collections.abc import Iterator
+from itertools import pairwise
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+from django.db.models import QuerySet
+
+from fraudui.cases.models import Case, HistoryEntry
+from fraudui.pipeline.replay import ACCOUNTS_AT_ONCE, AFTERMATH, replay
+from fraudui.pipeline.versions import recalibrate
+from fraudui.store import bulk
+from fraudui.store.events import delete_events, events_with_keys_of, insert_events, last_event_times
+from fraudui.store.models import Import, LogEntry, SegmentState, Sequencer
+from fraudui.store.payloads import unpack
+from scoring.clock import DAY, NEVER
+from scoring.columns import byte_runs, to_array
+from scoring.reconcile import PART, ROW_BITS, reconcile
+from scoring.streams import Stream
+
+
+def withdraw(stream: Stream, sequencer: Sequencer, origin: Import, backfill: bool) -> None:
+    entries = LogEntry.objects.filter(stream=stream.name, kind=LogEntry.Kind.RECORDS, position__lt=sequencer.position)
+    gone = LogEntry.objects.filter(stream=stream.name, kind=LogEntry.Kind.WITHDRAWAL, position__lte=sequencer.position)
+    withdrawn = np.array(gone.values_list("subject", flat=True))
+    touched = []
+    for records in _records(entries.filter(position__range=(origin.first_position or 0, origin.last_position or 0))):
+        records = records.filter(to_array(records["pointer"]) >> ROW_BITS == origin.pk)
+        events = _made_from(events_with_keys_of(stream, records), origin) if len(records) else records
+        if len(events):
+            remade = _remake(stream, events, entries, withdrawn)
+            delete_events(stream, events)
+            insert_events(stream, remade)
+            sequencer.events += len(remade) - len(events)
+            touched.append(_spans(events["account_key"], events["time"], events["ended"]))
+    if touched:
+        spans = pa.concat_tables(touched)
+        _rescore(stream, sequencer, _spans(*spans.columns), origin, backfill)
+        _forget_scale(sequencer)
+
+
+def _records(entries: QuerySet[LogEntry]) -> Iterator[pa.Table]:
+    for stream, position in entries.order_by("position").values_list("stream", "position"):
+        query = "SELECT payload FROM store_logentry WHERE stream = %s AND position = %s"
+        yield unpack(bulk.fetch(query, [stream, position])[0][0])
+
+
+def _made_from(events: pa.Table, origin: Import) -> pa.Table:
+    data, offsets = byte_runs(events["parts"])
+    own = np.flatnonzero(data.view(PART)["pointer"] >> ROW_BITS == origin.pk)
+    return events.take(np.unique(np.searchsorted(offsets, own * PART.itemsize, "right") - 1))
+
+
+def _remake(stream: Stream, events: pa.Table, entries: QuerySet[LogEntry], withdrawn: np.ndarray) -> pa.Table:
+    """From the other imports' records, which include those that were mere duplicates until now."""
+    spans = events.select(["key", "time", "ended"]).rename_columns(["key", "first", "last"])
+    others = []
+    for records in _records(
+        entries.filter(earliest__lte=pc.max(spans["last"]).as_py(), latest__gte=pc.min(spans["first"]).as_py())
+    ):
+        places = pa.table({"key": records["key"], "time": records["time"], "row": np.arange(len(records))})
+        inside = (pc.field("time") >= pc.field("first")) & (pc.field("time") <= pc.field("last"))
+        records = records.take(np.unique(to_array(places.join(spans, "key", join_type="inner").filter(inside)["row"])))
+        others.append(records.filter(~np.isin(to_array(records["pointer"]) >> ROW_BITS, withdrawn)))
+    return reconcile(stream, pa.concat_tables(others)).events
+
+
+def _spans(account_key: pa.ChunkedArray, since: pa.ChunkedArray, until: pa.ChunkedArray) -> pa.Table:
+    table = pa.table({"account_key": account_key, "since": since, "until": until})
+    return table.group_by("account_key").aggregate([("since", "min"), ("until", "max")]).sort_by("account_key")
+
+
+def _rescore(stream: Stream, sequencer: Sequencer, spans: pa.Table, origin: Import, backfill: bool) -> None:
+    for first, end in pairwise([*range(0, len(spans), ACCOUNTS_AT_ONCE), len(spans)]):
+        accounts, since, until = (to_array(column) for column in spans[first:end].columns)
+        until += AFTERMATH
+        _withdraw_cases(accounts, since, until, origin)
+        since, until = since // DAY * DAY, (until // DAY + 1) * DAY - 1
+        bulk.execute(
+            """DELETE FROM store_peak peak USING unnest(%s, %s, %s) AS span(account_key, first, last)
+               WHERE peak.account_key = span.account_key AND day BETWEEN first AND last""",
+            [accounts, since // DAY, until // DAY],
+        )
+        emptied = accounts[last_event_times(stream, accounts, default=NEVER) == NEVER]
+        bulk.execute("DELETE FROM store_profile WHERE account_key = ANY(%s)", [emptied])
+        replay(stream, sequencer, accounts, since, until, backfill=backfill)
+
+
+def _withdraw_cases(accounts: np.ndarray, since: np.ndarray, until: np.ndarray, origin: Import) -> None:
+    """Widens each span to all of its account's open case, so that the replay opens anew what still deserves it."""
+    for case in Case.objects.select_for_update().filter(account_key__in=accounts.tolist(), state=Case.State.OPEN):
+        at = np.searchsorted(accounts, case.account_key)
+        if any(start <= until[at] and end >= since[at] for start, end in case.episodes):
+            since[at], until[at] = min(since[at], case.episodes[0][0]), max(until[at], case.episodes[-1][1])
+            case.state = Case.State.WITHDRAWN
+            case.save(update_fields=["state"])
+            note = f"It rested on {origin.name}, which was withdrawn."
+            HistoryEntry.objects.create(case=case, kind=HistoryEntry.Kind.WITHDRAWN, note=note)
+
+
+def _forget_scale(sequencer: Sequencer) -> None:
+    """The ranks, and on an emptied stream the segments too, were learned from what is now gone."""
+    newest = bulk.fetch(
+        """SELECT max(known) FROM store_event
+           WHERE stream = %(stream)s AND time > (SELECT max(latest) - interval '35 days' FROM store_import
+                                                 WHERE stream = %(stream)s AND state <> 'withdrawn'
+                                                 AND first_position < %(position)s)""",
+        {"stream": sequencer.stream, "position": sequencer.position},
+    )
+    sequencer.clock = newest[0][0]
+    if not sequencer.events:
+        SegmentState.objects.filter(stream=sequencer.stream).delete()
+    if sequencer.version and sequencer.version.author_id is None:
+        recalibrate(sequencer, sequencer.events)

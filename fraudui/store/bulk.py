@@ -1,0 +1,81 @@
+"""Arrow tables into and out of PostgreSQL, within Django's connection and transaction."""
+
+import struct
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import numpy as np
+import psycopg
+import pyarrow as pa
+from django.db import connection
+from pgpq import ArrowToPostgresBinaryEncoder
+from psycopg.adapt import Dumper
+
+Parameters = Sequence[Any] | Mapping[str, Any]
+_BIGINT = psycopg.postgres.types["int8"]
+
+
+class _BigintArray(Dumper):
+    """Sends a NumPy array as bigint[] without visiting its elements in Python."""
+
+    format = psycopg.pq.Format.BINARY
+    oid = _BIGINT.array_oid
+
+    def dump(self, values: np.ndarray) -> bytes:
+        elements = np.empty(len(values), [("size", ">i4"), ("value", ">i8")])
+        elements["size"], elements["value"] = 8, values
+        return struct.pack(">iiIii", 1, 0, _BIGINT.oid, len(values), 1) + elements.tobytes()
+
+
+def _cursor() -> psycopg.Cursor[Any]:
+    connection.ensure_connection()
+    cursor = psycopg.Cursor(connection.connection)
+    cursor.adapters.register_dumper(np.ndarray, _BigintArray)
+    return cursor
+
+
+def fetch(query: str, parameters: Parameters = ()) -> list[tuple[Any, ...]]:
+    with _cursor() as cursor:
+        cursor.execute(query, parameters, binary=True)
+        return cursor.fetchall() if cursor.description else []
+
+
+def execute(query: str, parameters: Parameters = ()) -> int:
+    """Returns how many rows it touched."""
+    with _cursor() as cursor:
+        return cursor.execute(query, parameters).rowcount
+
+
+def fetch_table(query: str, parameters: Parameters, schema: pa.Schema) -> pa.Table:
+    rows = fetch(query, parameters)
+    return pa.table(list(zip(*rows, strict=True)), schema=schema) if rows else schema.empty_table()
+
+
+def column_list(names: Sequence[str], prefix: str = "") -> str:
+    return ", ".join(f'{prefix}"{name}"' for name in names)
+
+
+def insert(table: str, rows: pa.Table, **constants: Any) -> None:
+    for name, value in constants.items():
+        rows = rows.append_column(name, pa.repeat(value, len(rows)))
+    encoder = ArrowToPostgresBinaryEncoder(rows.schema)
+    with _cursor() as cursor, cursor.copy(f"COPY {table} ({column_list(rows.column_names)}) FROM STDIN BINARY") as copy:
+        copy.write(encoder.write_header())
+        for batch in rows.to_batches(max_chunksize=10_000):
+            copy.write(encoder.write_batch(batch))
+        copy.write(encoder.finish())
+
+
+def upsert(table: str, rows: pa.Table, key: Sequence[str], update: str = "", where: str = "", **constants: Any) -> None:
+    """On a conflict the new row replaces the stored one, `old`, unless `update` or `where` say otherwise."""
+    if not len(rows):
+        return
+    names = [*rows.column_names, *constants]
+    execute(f"CREATE TEMP TABLE IF NOT EXISTS staged_{table} (LIKE {table}) ON COMMIT DELETE ROWS")
+    insert(f"staged_{table}", rows, **constants)
+    update = update or ", ".join(f'"{name}" = excluded."{name}"' for name in names if name not in key)
+    execute(
+        f"""WITH staged AS (DELETE FROM staged_{table} RETURNING *)
+            INSERT INTO {table} AS old ({column_list(names)}) SELECT {column_list(names)} FROM staged
+            ON CONFLICT ({column_list(key)}) DO UPDATE SET {update} WHERE {where or "true"}"""
+    )

@@ -1,0 +1,71 @@
+"""An account's usual high for each metric and window, learned at the end of each day on which it was active."""
+
+import numpy as np
+
+from scoring.clock import DAY
+from scoring.compiled import kernel
+from scoring.profile.layout import DAY_WINDOW, WEEK_WINDOW, WINDOWS
+from scoring.profile.rhythm import learn_rhythm
+from scoring.profile.windows import Profile
+
+SETTLED_DAYS = 7
+# Rising faster than it falls, a baseline settles near the account's busier days: a weekly habit stays normal.
+RISE, FALL = 0.5, 0.03
+LARGEST_STEP = 3.0
+SURPRISE_THAT_HALVES_TRUST = 5.0
+# A longer silence is more likely a wrong date than experience.
+LONGEST_COUNTED_GAP = 180
+
+
+@kernel
+def confidence(history_days: int, newcomer_share: float) -> float:
+    """The part of a metric's weight that this much history supports."""
+    return newcomer_share + (1 - newcomer_share) * min(1.0, history_days / SETTLED_DAYS) ** 2
+
+
+@kernel
+def floor_of(profile: Profile, metrics: np.ndarray, window: int, metric: int) -> float:
+    return metrics[metric].floors[window] * (profile.typical_charge if metrics[metric].is_money else np.float32(1))
+
+
+@kernel
+def baseline_of(profile: Profile, window: int, metric: int) -> float:
+    if window == WEEK_WINDOW and profile.history_days <= SETTLED_DAYS:
+        # No whole week has been seen yet.
+        return max(profile.baseline[window, metric], np.float32(7) * profile.baseline[DAY_WINDOW, metric])
+    return profile.baseline[window, metric]
+
+
+@kernel
+def _surprise(profile: Profile, metrics: np.ndarray) -> float:
+    """The day's doublings over baseline, summed over the metrics."""
+    total = 0.0
+    for metric in range(len(metrics)):
+        ratio = 1.0
+        for window in range(len(WINDOWS)):
+            usual = max(baseline_of(profile, window, metric), floor_of(profile, metrics, window, metric))
+            if usual > 0:
+                ratio = max(ratio, profile.high_today[window, metric] / usual)
+        if ratio > 1:
+            total += np.log2(ratio) * confidence(profile.history_days, metrics[metric].newcomer_share)
+    return total
+
+
+@kernel
+def close_day(profile: Profile, metrics: np.ndarray, now: int) -> float:
+    """Returns the trust in the day. A surprising day teaches little, so an attack does not become normal."""
+    trust = 1 / (1 + (_surprise(profile, metrics) / SURPRISE_THAT_HALVES_TRUST) ** 4)
+    for metric in range(len(metrics)):
+        sure = confidence(profile.history_days, metrics[metric].newcomer_share)
+        rise = 1.0 if profile.history_days < SETTLED_DAYS else RISE
+        for window in range(len(WINDOWS)):
+            usual, seen = profile.baseline[window, metric], profile.high_today[window, metric]
+            if sure > 0:
+                limit = max(baseline_of(profile, window, metric), floor_of(profile, metrics, window, metric))
+                seen = min(seen, limit * LARGEST_STEP / sure**2)
+            profile.baseline[window, metric] += trust * (rise if seen > usual else FALL) * (seen - usual)
+            profile.high_today[window, metric] = 0
+    learn_rhythm(profile, trust)
+    gap = now // DAY - profile.clock // DAY
+    profile.history_days = min(profile.history_days + (gap if gap <= LONGEST_COUNTED_GAP else 0), 60_000)
+    return trust
