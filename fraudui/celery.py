@@ -4,7 +4,7 @@ import os
 import sys
 
 from celery import Celery
-from celery.signals import task_prerun
+from celery.signals import celeryd_init, task_prerun
 from django.conf import settings
 from django.db import close_old_connections
 
@@ -36,7 +36,12 @@ app.conf.update(
     # Celery would reconnect to PostgreSQL for every task; `check_connection` does so only where needed.
     CELERY_DB_REUSE_MAX=sys.maxsize,
 )
-app.autodiscover_tasks()
+
+
+@celeryd_init.connect
+def load_tasks(**_: object) -> None:
+    """Only in workers: the scheduler sends by name, and need not hold the scoring engine in memory."""
+    app.autodiscover_tasks(force=True)
 
 
 @task_prerun.connect

@@ -10,7 +10,7 @@ from django.core.exceptions import ImproperlyConfigured
 from django.core.management import CommandError, execute_from_command_line
 
 from fraudui.stack import places
-from fraudui.stack.signals import unwind_on_signals
+from fraudui.stack.signals import Terminated, unwind_on_signals
 
 # Django's own commands cannot derive from DatabaseCommand, so the database is started for them here.
 DJANGO_DATABASE_COMMANDS = {"changepassword", "clearsessions", "dbshell", "migrate", "shell", "showmigrations"}
@@ -24,6 +24,8 @@ def main() -> None:
         sys.stdout.flush()
     except (CommandError, ImproperlyConfigured) as error:
         sys.exit(str(error))
+    except Terminated:
+        sys.exit(128 + signal.SIGTERM)
     except KeyboardInterrupt:
         print("Interrupted.", file=sys.stderr)
         sys.exit(128 + signal.SIGINT)

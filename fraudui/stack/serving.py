@@ -29,20 +29,22 @@ def serving(host: str, port: int) -> Iterator[str]:
     address = Address(host, port)
     web = roles.web(address)
     everyone = [web, *roles.background()]
-    with (run_directory() / "serve.lock").open("a") as lock:
-        if not try_lock(lock):
-            raise CommandError(f"fraudui is already serving {settings.HOME}.")
-        for role in everyone:
-            role.kill()  # left behind by a supervisor that was killed
-        with ready_database(broker=True):
-            address.check_free()
-            with _launched(everyone):
-                while not address.answers():
-                    if web.exited():
-                        raise CommandError("The web server did not start.")
-                    time.sleep(POLL_SECONDS)
-                with _supervised(everyone):
-                    yield f"http://{address.local}/"
+    with _sole_supervisor(everyone), ready_database(broker=True):
+        address.check_free()
+        with _launched(everyone):
+            while not address.answers():
+                if web.exited():
+                    raise CommandError("The web server did not start.")
+                time.sleep(POLL_SECONDS)
+            with _supervised(everyone):
+                yield f"http://{address.local}/"
+
+
+def check_can_serve(host: str, port: int) -> None:
+    """Fails as `serving` would, for a caller with long work to do first. A port held by our own orphans is freed."""
+    address = Address(host, port)
+    with _sole_supervisor([roles.web(address), *roles.background()]):
+        address.check_free()
 
 
 def wait_until_stopped() -> None:
@@ -50,6 +52,16 @@ def wait_until_stopped() -> None:
     with suppress(KeyboardInterrupt):
         while True:
             time.sleep(CHECK_SECONDS)
+
+
+@contextmanager
+def _sole_supervisor(everyone: list[Role]) -> Iterator[None]:
+    with (run_directory() / "serve.lock").open("a") as lock:
+        if not try_lock(lock):
+            raise CommandError(f"fraudui is already serving {settings.HOME}.")
+        for role in everyone:
+            role.kill()  # left behind by a supervisor that was killed
+        yield
 
 
 @contextmanager

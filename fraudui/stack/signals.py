@@ -8,11 +8,20 @@ from contextlib import contextmanager
 ENDINGS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
 
 
+class Terminated(KeyboardInterrupt):
+    """Another program asked us to end."""
+
+
+def _terminate(*_: object) -> None:
+    raise Terminated
+
+
 def unwind_on_signals() -> None:
     """Each ends a command as Ctrl-C does, so that its services are stopped. Under nohup, a hang-up stays ignored."""
-    for number in ENDINGS:
-        if number != signal.SIGHUP or signal.getsignal(number) != signal.SIG_IGN:
-            signal.signal(number, signal.default_int_handler)
+    signal.signal(signal.SIGINT, signal.default_int_handler)
+    signal.signal(signal.SIGTERM, _terminate)
+    if signal.getsignal(signal.SIGHUP) != signal.SIG_IGN:
+        signal.signal(signal.SIGHUP, _terminate)
 
 
 @contextmanager

@@ -1,3 +1,4 @@
+import signal
 import stat
 from concurrent.futures import ThreadPoolExecutor
 from subprocess import PIPE
@@ -28,7 +29,7 @@ def test_the_database_runs_until_its_last_user_is_interrupted(installation):
             assert [server.uids().real != 0 for server in servers] == [True]
             assert servers[0].net_connections("tcp") == []
 
-            last.terminate()
+            last.send_signal(signal.SIGINT)
             assert last.stderr.read() == "Interrupted.\n"
     assert installation.processes() == []
 

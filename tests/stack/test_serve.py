@@ -1,6 +1,6 @@
-import os
-import signal
 import socket
+
+import psutil
 
 from tests.support.installation import fetch, free_port
 from tests.support.waiting import eventually
@@ -16,7 +16,7 @@ def test_serve_restarts_what_dies_recovers_from_being_killed_and_stops_everythin
 
         before = {service: installation.pid(service) for service in ("web", "postgres", "valkey")}
         for pid in before.values():
-            os.kill(pid, signal.SIGKILL)
+            psutil.Process(pid).kill()
         eventually(lambda: all(installation.pid(service) not in (0, pid) for service, pid in before.items()))
         eventually(lambda: fetch(port, "/health/"))
 
@@ -25,7 +25,7 @@ def test_serve_restarts_what_dies_recovers_from_being_killed_and_stops_everythin
 
     with installation.serve(port) as stopped:
         assert fetch(port, "/health/")
-        stopped.send_signal(signal.SIGINT)
+        stopped.terminate()
         assert stopped.wait() == 0
     assert installation.processes() == []
 

@@ -1,4 +1,5 @@
 from argparse import ArgumentParser
+from contextlib import suppress
 from typing import Any
 
 from django.core.management import BaseCommand
@@ -15,7 +16,7 @@ class Command(BaseCommand):
         add_address(parser)
 
     def handle(self, *, host: str, port: int, **_: Any) -> None:
-        with serving(host, port) as url:
+        with serving(host, port) as url, suppress(KeyboardInterrupt):
             self.stdout.write(f"fraudui is at {url}  (Ctrl-C stops it)")
             self.stdout.flush()
             wait_until_stopped()
