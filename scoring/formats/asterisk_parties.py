@@ -110,11 +110,15 @@ def _legs(cdr: Cells, call: pa.Array, trunks: tuple[str, ...]) -> Legs:
 def _called_line(cdr: Cells, legs: Legs) -> pa.Array:
     """The phone, if only one rang. A ring group or a queue is a line of its own, or each ring would be a call."""
     dst = cdr("dst")
-    phone = only(every(legs.from_trunk, pc.invert(_is_local(legs.peer))), endpoint(legs.peer))
+    phone = endpoint(only(pc.and_not(legs.from_trunk, _is_local(legs.peer)), legs.peer))
     group = joined(" ", only(legs.from_trunk, legs.call), dst.fill_null(""))
     first_phone = phone.take(pc.index_in(group, only(phone.is_valid(), group), skip_nulls=True))
     several = pc.or_(pc.not_equal(phone, first_phone).fill_null(False), _is_local(legs.peer))
-    several = some(several, pc.match_substring(cdr("lastdata"), "&").fill_null(False), among(cdr("lastapp"), ["Queue"]))
+    several = some(
+        several,
+        pc.match_substring(cdr("lastdata"), "&").fill_null(False),
+        among(cdr("lastapp"), ("Queue", *CONFERENCES)),
+    )
     alone = pc.invert(pc.is_in(group, group.filter(several)))
     return pc.coalesce(
         only(alone, pc.coalesce(cdr("peeraccount"), first_phone)),

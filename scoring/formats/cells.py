@@ -48,8 +48,8 @@ def first_names(sources: Mapping[str, Sequence[str]]) -> dict[str, str]:
 
 def by_position(table: pa.Table, names: Sequence[str]) -> pa.Table:
     """Names the columns of a file that has no header."""
-    places = {name: str(place) for place, name in enumerate(names, 1)}
-    return pa.table({name: table[place] for name, place in places.items() if place in table.column_names})
+    columns = dict(zip(table.column_names, table.columns, strict=True))
+    return pa.table({name: columns.get(str(place), nothing(len(table))) for place, name in enumerate(names, 1)})
 
 
 def mostly(condition: pa.Array) -> bool:
