@@ -82,7 +82,7 @@ def set_up(purpose: str) -> None:
 def installer() -> list[str | Path]:
     """pip where possible, since it follows the machine's mirror settings. Debian ships Python without it."""
     # Compiling everything now would double the wait; Python compiles what it imports.
-    install = ["install", "--no-compile", "--disable-pip-version-check"]
+    install = ["install", "--no-compile", "--disable-pip-version-check", "--quiet"]
     if works(PYTHON, "-m", "pip", "--version") or (find_spec("ensurepip") and works(PYTHON, "-m", "ensurepip")):
         return [PYTHON, "-m", "pip", *install]
     if works(sys.executable, "-m", "pip", "--python", PYTHON, "--version"):
