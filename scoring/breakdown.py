@@ -8,6 +8,8 @@ from scoring.clock import to_datetime
 from scoring.words import amount_in_words
 
 WINDOW_PHRASES = {"hour": "in an hour", "day": "in a day", "week": "in a week"}
+LEAST_SIGNAL = 1.0
+LEAST_SHARE = 0.1
 
 
 @dataclass(frozen=True)
@@ -39,6 +41,20 @@ class Term:
 
 
 @dataclass(frozen=True)
+class Finding:
+    """What one detector made of the event."""
+
+    detector: str
+    label: str
+    risk: float
+    """Its own rank among account-days, from 0 to 100."""
+    share: float
+    """Its part in the blended risk. The shares add up to 1."""
+    reasons: tuple[str, ...]
+    """Sentences with no full stop, the strongest first."""
+
+
+@dataclass(frozen=True)
 class Breakdown:
     time: int
     began: int
@@ -48,10 +64,29 @@ class Breakdown:
     score: float
     """The sum of the terms' contributions."""
     terms: tuple[Term, ...]
+    """The baseline ratios. A campaign has none."""
+    findings: tuple[Finding, ...] = ()
+    """The largest share first."""
+    attenuation: str = ""
+    """Says so where trust in a heavy user lowered the risk."""
 
     @classmethod
     def from_json(cls, stored: dict[str, Any]) -> Self:
-        return cls(**stored | {"terms": tuple(Term(**term) for term in stored["terms"])})
+        parts: dict[str, Any] = {
+            "terms": tuple(Term(**term) for term in stored["terms"]),
+            "findings": tuple(Finding(**each | {"reasons": tuple(each["reasons"])}) for each in stored["findings"]),
+        }
+        return cls(**stored | parts)
+
+    @property
+    def leading_detector(self) -> str:
+        return self.findings[0].detector if self.findings else "ratios"
+
+    @property
+    def signals(self) -> set[str]:
+        """The names of what is wrong: the metrics over their baseline, and the detectors with a real share."""
+        metrics = {term.metric for term in self.terms if term.contribution >= LEAST_SIGNAL}
+        return metrics | {each.detector for each in self.findings if each.share >= LEAST_SHARE}
 
     def to_json(self) -> dict[str, Any]:
         return asdict(self)

@@ -1,12 +1,14 @@
 """Between Arrow columns and the plain arrays that kernels take."""
 
+from typing import TypeAlias
+
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from scoring.streams import TIMESTAMP, Condition
 
-Column = pa.Array | pa.ChunkedArray
+Column: TypeAlias = pa.Array | pa.ChunkedArray
 
 
 def whole(column: Column) -> pa.Array:

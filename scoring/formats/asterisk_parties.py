@@ -143,11 +143,14 @@ def _local_owner(cdr: Cells, legs: Legs) -> pa.Array:
 def _through_local_channels(cdr: Cells, legs: Legs, own: dict[str, pa.Array]) -> dict[str, pa.Array]:
     """A Local channel has two halves with a row each. The second belongs with whoever dialled the first."""
     second_half = pc.and_(legs.local, pc.ends_with(legs.channel, ";2").fill_null(False))
-    first_half = pc.binary_replace_slice(only(second_half, legs.channel), -1, 1_000, "1")
+    # Channel names come round again after a restart, so halves are paired within one day.
+    day = pc.utf8_slice_codeunits(cdr("start", "calldate"), 0, 10).fill_null("")
+    first_half = joined("", day, pc.ascii_rtrim(only(second_half, legs.channel), "2"), "1")
     linked = only(second_half, cdr("linkedid"))
     # A call file or Originate starts both halves at once, and each can call a different outside number.
-    originated = pc.is_in(first_half, legs.channel, skip_nulls=True)
-    root = _roots(legs, first_half, only(pc.invert(originated), linked))
+    originated = pc.is_in(first_half, joined("", day, legs.channel), skip_nulls=True)
+    dialled_by = pc.index_in(first_half, joined("", day, legs.peer), skip_nulls=True)
+    root = _roots(legs, dialled_by, only(pc.invert(originated), linked))
     has_root = root.is_valid()
     above = {name: column.take(root) for name, column in own.items()}
     dst_above, came_in = cdr("dst").take(root), legs.from_trunk.take(root).fill_null(False)
@@ -171,10 +174,10 @@ def _through_local_channels(cdr: Cells, legs: Legs, own: dict[str, pa.Array]) ->
     }
 
 
-def _roots(legs: Legs, first_half: pa.Array, linked: pa.Array) -> pa.Array:
+def _roots(legs: Legs, dialled_by: pa.Array, linked: pa.Array) -> pa.Array:
     """The row of the real channel at the head of each chain of Local channels, or null."""
     parent = pc.coalesce(
-        pc.index_in(first_half, legs.peer, skip_nulls=True),
+        dialled_by,
         pc.index_in(linked, only(pc.invert(legs.local), legs.call), skip_nulls=True),
     )
     root = parent

@@ -21,6 +21,7 @@ class Cells:
     def __init__(self, table: pa.Table, wrapper: str = "") -> None:
         """`wrapper` is a JSON key under which some exports nest the record."""
         self.table = table
+        self.cleaned: dict[int, pa.Array] = {}
         self.places: dict[str, list[int]] = {}
         for place, name in enumerate(table.column_names):
             self.places.setdefault(_plain(name.removeprefix(f"{wrapper}.")), []).append(place)
@@ -31,8 +32,9 @@ class Cells:
     def __call__(self, *names: str) -> pa.Array:
         """For each row, the first of these columns that it has a value in."""
         places = [place for name in names for place in self.places.get(_plain(name), ())]
-        columns = [filled(self.table.column(place).combine_chunks()) for place in places]
-        return pc.coalesce(*columns) if columns else nothing(len(self))
+        for place in set(places) - self.cleaned.keys():
+            self.cleaned[place] = filled(self.table.column(place).combine_chunks())
+        return reduce(pc.coalesce, (self.cleaned[place] for place in places)) if places else nothing(len(self))
 
     def has(self, *names: str) -> bool:
         return all(_plain(name) in self.places for name in names)

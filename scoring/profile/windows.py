@@ -51,4 +51,4 @@ def window_sum(profile: Profile, window: int, metric: int) -> float:
     total = np.float32(0)
     for index in range(FIRST_BUCKET[window], FIRST_BUCKET[window] + BUCKET_COUNT[window]):
         total += profile.buckets[index, metric]
-    return max(total, np.float32(0))
+    return max(float(total), 0.0)

@@ -38,7 +38,8 @@ _RUN = re.compile(
 )
 _GROUP = re.compile(r"%20|([0-9]+)")
 _FRACTION = re.compile(r"-?[0-9]{1,6}[.,][0-9]{13,17}(?:[eE][-+]?[0-9]+)?")
-_CARD_WORD = re.compile(r"\b(?:card|visa|amex|diners|pan|cc)\b", re.IGNORECASE)
+_PROSE = re.compile(r"[A-Za-z]{2} +\w")
+_CARD_WORD = re.compile(r"\b(?:card|(?:visa|amex|diners|pan|cc)\b)", re.IGNORECASE)
 _PHONE_WORD = re.compile(r"(?:\+|\b00 ?|\b011 ?|(?:imsi|imei|msisdn|sips?|tel)\W{1,4}|/)$", re.IGNORECASE)
 _ISSUERS = (
     (re.compile("4"), (13, 16, 19)),  # Visa
@@ -59,6 +60,8 @@ def replace_cards(text: str, place: Place, token: Callable[[str], str]) -> str:
         return text
     if place is not Place.LOOSE_TEXT and _FRACTION.fullmatch(text.strip()):
         return text
+    if place is Place.PHONE and _PROSE.search(text):
+        place = Place.OTHER
     pieces, done, quotes = [], 0, 0
     for start, end, digits in _cards(text, place):
         before = text[done:start]
@@ -87,6 +90,8 @@ def _cards(text: str, place: Place) -> Iterator[tuple[int, int, str]]:
 def _stretches(sizes: list[int]) -> Iterator[tuple[int, int]]:
     """The groups of digits that may be one card, since a date or a security code often stands next to it."""
     for first in range(len(sizes)):
+        if first and sizes[first] < 4:
+            continue
         found = []
         for last in range(first, min(first + 19, len(sizes))):
             part = sizes[first : last + 1]
@@ -124,4 +129,9 @@ def _passes_luhn(digits: str) -> bool:
 def _could_be_dialled(digits: str) -> bool:
     import phonenumbers
 
-    return phonenumbers.is_possible_number_string(f"+{digits}", None)
+    try:
+        number = phonenumbers.parse(f"+{digits}")
+    except phonenumbers.NumberParseException:
+        return False
+    # Thirteen-digit Visa cards are no longer issued, while German and Austrian numbers of that length are common.
+    return phonenumbers.is_possible_number(number) if len(digits) == 13 else phonenumbers.is_valid_number(number)

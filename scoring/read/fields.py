@@ -21,7 +21,9 @@ from scoring.streams import Field, Kind, Stream
 LONGEST_CALL_DAYS = 31
 MOST_MONEY = 1e12
 
-_IDENTIFIERS = ("id", "account", "number", "customer", "leg")
+_IDENTIFIERS = ("account", "number", "customer")
+# Asterisk's ids look like 1712345678.0.
+_EVENT_IDENTIFIERS = ("id", "leg")
 _AHEAD = "more than a day in the future: check the source's clock"
 
 
@@ -54,6 +56,8 @@ def _read(field: Field, cells: Cells, decimals: Decimals, currency: str | None) 
         return read_choices(cells, field.choices)
     if field.name == "currency":
         return read_currencies(cells, currency)
+    if field.name in _EVENT_IDENTIFIERS:
+        return read_identifiers(cells, may_be_formatted=False)
     return read_identifiers(cells) if field.name in _IDENTIFIERS else cells.values
 
 

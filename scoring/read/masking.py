@@ -10,7 +10,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from scoring.read import cards, names
+from scoring.read import cards, limits, names
 from scoring.read.arrays import matches, present, rewrite, whole
 from scoring.read.cards import Place
 from scoring.read.containers.rows import distinct_names, text_columns
@@ -26,9 +26,7 @@ _PHONE_NAME = re.compile(
     r".*(phone|msisdn|imsi|imei|stationid)|tel|mobile|fax|call(er|ee|ed|ing)(id)?|dial+ed|[abc]number"
     r"|src|dst|destination|from|to|other|ani|dnis|cli|clid|cld|did|cnum|device"
 )
-_IDENTIFIER_NAME = re.compile(
-    r"(unique|linked|call|session|uu|gu|pk|s|icc)?id|ref|reference|sequence|u?epoch|timestamp"
-)
+_IDENTIFIER_NAME = re.compile(r"(unique|linked|call|session|uu|gu|pk|s|icc)?id|sequence|u?epoch|timestamp")
 
 
 def mask(raw: RawTable, masking: Masking) -> RawTable:
@@ -97,7 +95,7 @@ def _is_named(header: str, chosen: Sequence[str]) -> bool:
     """`pin` also names the nested `card.pin`, and `card` everything inside it."""
     if not chosen:
         return False
-    parts = re.sub(r" \(\d+\)$", "", header).split(".")
+    parts = re.sub(r" \(\d+\)$", "", header).split(".", limits.JSON_DEPTH)
     spans = {names.key("".join(parts[start:end])) for end in range(len(parts) + 1) for start in range(end)}
     return any(names.key(name) in spans or name == header for name in chosen)
 

@@ -29,7 +29,7 @@ def read_rates(raw: RawTable, reading: Reading = _NO_READING) -> pa.Table:
     """`prefix` (E.164 digits) and `price` (a minute)."""
     sheet = _Sheet(raw, reading, names.RATE_SPELLINGS, required=("prefix", "price"))
     written = sheet["prefix"]
-    prefixes = pc.replace_substring_regex(written.values, r"^(?:\+|00|011)|[ ()-]", "")
+    prefixes = pc.replace_substring_regex(read_identifiers(written), r"^(?:\+|00|011)|[ ()-]", "")
     written.refuse(~matches(prefixes, r"^[1-9]\d{0,14}$"), "is not the start of an international number, such as 4420")
     # No call costs a thousand a minute in a currency that is written with a decimal point.
     prices = read_money(sheet["price"], Decimals(reading.decimal, usual="."))
@@ -68,7 +68,7 @@ def read_labels(raw: RawTable, reading: Reading) -> pa.Table:
     own = Reading(timezone=reading.timezone, date_order=reading.date_order)
     sheet = _Sheet(raw, own, names.LABEL_SPELLINGS, required=("label",))
     labels = read_choices(sheet["label"], _LABELS)
-    ids, accounts = read_identifiers(sheet["id"]), read_identifiers(sheet["account"])
+    ids, accounts = read_identifiers(sheet["id"], may_be_formatted=False), read_identifiers(sheet["account"])
     calendar = sheet.calendar(["start", "end", "known_at"])
     # In the hour that a clock change repeats, take the wider period and the later knowledge.
     start = read_times(sheet["start"], calendar).earlier

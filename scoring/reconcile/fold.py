@@ -68,27 +68,35 @@ def _end(part: Part) -> int:
 
 
 @kernel
-def assign_events(key: np.ndarray, parts: np.ndarray, event: np.ndarray, stored: int) -> None:
-    """Fills in the event of each new part, which is -1 so far. Parts are in order of key, the stored ones first."""
+def assign_events(key: np.ndarray, parts: np.ndarray, event: np.ndarray, stored: int) -> np.ndarray:
+    """Fills in the event of each new part, which is -1 so far. Parts are in order of key, the stored ones first.
+
+    A part within reach of several events makes them one. Returns the part at which each event was absorbed, or -1.
+    """
     start = np.full(stored + len(parts), FOREVER)
     end = np.full(stored + len(parts), NEVER)
+    absorbed_at = np.full(stored + len(parts), -1)
     candidates = np.empty(len(parts), np.int64)
     count, events = 0, stored
     for at in range(len(parts)):
         if at and key[at] != key[at - 1]:
             count = 0
-        nearest = REACH + 1
+        first, last = parts[at].time, _end(parts[at])
         if event[at] < 0:
-            for candidate in candidates[:count]:
-                gap = max(start[candidate] - _end(parts[at]), parts[at].time - end[candidate])
-                if gap < nearest:
-                    nearest, event[at] = gap, candidate
+            for other in candidates[:count]:
+                if absorbed_at[other] >= 0 or max(start[other] - last, first - end[other]) > REACH:
+                    continue
+                if event[at] < 0:
+                    event[at] = other
+                else:
+                    absorbed_at[other] = at
+                    first, last = min(first, start[other]), max(last, end[other])
         if event[at] < 0:
             event[at], events = events, events + 1
         if start[event[at]] == FOREVER:
             candidates[count], count = event[at], count + 1
-        start[event[at]] = min(start[event[at]], parts[at].time)
-        end[event[at]] = max(end[event[at]], _end(parts[at]))
+        start[event[at]], end[event[at]] = min(start[event[at]], first), max(end[event[at]], last)
+    return absorbed_at
 
 
 @kernel

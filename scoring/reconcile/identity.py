@@ -2,6 +2,7 @@
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from scoring.clock import FOREVER, HOUR, NEVER, SECOND
 from scoring.columns import Column, to_array, to_times
@@ -10,6 +11,8 @@ from scoring.reading import TooLarge
 from scoring.streams import Stream
 
 MOST_RECORDS_OF_AN_EVENT = 5_000
+LONGEST_SEGMENT = 200
+"""A segment's name becomes a key, and an index holds only short ones."""
 ROW_BITS = 32
 """A pointer is an import's id, then this many bits of row number."""
 
@@ -36,6 +39,7 @@ def identify(stream: Stream, records: pa.Table, namespace: str = "", import_id: 
     updated = to_array(records["updated"], missing=NEVER)
     added = {
         "namespace": pa.repeat(namespace, len(records)),
+        "segment": pc.utf8_slice_codeunits(records["segment"], 0, LONGEST_SEGMENT),
         "account_key": account_key,
         "key": key,
         "known": to_times(np.where(updated == NEVER, talk_span(stream, records)[1], updated)),

@@ -6,7 +6,8 @@ import numpy as np
 import pyarrow as pa
 
 from scoring.columns import byte_runs, to_array, to_binary, to_times
-from scoring.reconcile.fold import DUPLICATE, PART, assign_events, fold
+from scoring.reconcile.fold import DUPLICATE, PART, fold
+from scoring.reconcile.lineup import line_up
 from scoring.reconcile.parts import copied_fields, parts_of
 from scoring.streams import TIMESTAMP, Stream
 
@@ -27,12 +28,23 @@ class Reconciled:
     """Each stored event as it was, then each record's event just after that record."""
     before: np.ndarray
     """For each record, the row of `states` that holds its event just before it, or -1."""
+    absorbed: np.ndarray
+    """The rows of `states` that hold events which ceased to be, because a record joined them to another."""
+    absorbed_by: np.ndarray
+    """For each of those, that record."""
     events: pa.Table
     """The events that are new or changed."""
     event_of: np.ndarray
     """For each record, its row of `events`. It means nothing for a duplicate."""
     replaced: np.ndarray
     """The rows of the stored events that those replace."""
+
+    def changes(self, amounts: np.ndarray) -> np.ndarray:
+        """Given an amount for each row of `states`, what each record added to the sum over all events."""
+        change = amounts[len(self.states) - len(self.before) : len(self.states)].copy()
+        change[self.before >= 0] -= amounts[self.before[self.before >= 0]]
+        np.subtract.at(change, self.absorbed_by, amounts[self.absorbed])
+        return change
 
 
 def reconcile(stream: Stream, records: pa.Table, stored: pa.Table | None = None) -> Reconciled:
@@ -46,34 +58,33 @@ def reconcile(stream: Stream, records: pa.Table, stored: pa.Table | None = None)
     copied = [*KEYS, *copied_fields(stream)]
     values = pa.concat_tables([stored.select(copied), records.select(copied)]).combine_chunks()
 
-    event = _events_of_parts(to_array(values["key"])[row], parts, old_parts, len(stored))
-    order = np.argsort(event, kind="stable")
-    event, parts, row = event[order], parts.take(order), row[order]
+    lineup = line_up(to_array(values["key"])[row], parts, old_parts, len(stored))
+    event, parts, lined_up_row = lineup.event, parts.take(lineup.part), row[lineup.part]
     outcome, summaries, sources = fold(event, parts, len(copied) - len(KEYS))
 
-    last_part = np.empty(len(values), np.int64)
-    last_part[row] = np.arange(len(row))
-    states = _states(stream, values, summaries.take(last_part), row, sources[last_part])
+    own_event, own_row = event[lineup.own], lined_up_row[lineup.own]
+    last_part, previous, last_row = np.empty(len(values), int), np.empty(len(values), int), np.empty(len(values), int)
+    last_part[own_row], last_row[own_event] = lineup.own, own_row
+    previous[own_row] = np.where(np.diff(own_event, prepend=-1) == 0, np.roll(own_row, 1), -1)
+    states = _states(stream, values, summaries.take(last_part), lined_up_row, sources[last_part])
     at = last_part[len(stored) :]
-    before = np.where((at > 0) & (event[at - 1] == event[at]), row[at - 1], -1)
 
-    changed = np.zeros(len(values), bool)
-    changed[event[at[outcome[at] != DUPLICATE]]] = True
+    absorbed = np.flatnonzero(lineup.absorbed_at >= 0)
+    changed = np.zeros(len(lineup.survivor), bool)
+    changed[lineup.survivor[event[at[outcome[at] != DUPLICATE]]]] = True
     kept = np.flatnonzero(changed[event] & (outcome != DUPLICATE))
     starts = np.append(np.flatnonzero(np.diff(event[kept], prepend=-1)), len(kept))
-    events = states.take(row[kept[starts[1:] - 1]]).append_column("parts", to_binary(parts.take(kept), starts))
-    replaced = np.flatnonzero(changed[: len(stored)])
-    event_of = np.cumsum(changed)[event[at]] - 1
-    return Reconciled(outcome[at], states, before, events.select(event_schema(stream).names), event_of, replaced)
-
-
-def _events_of_parts(key: np.ndarray, parts: np.ndarray, old_parts: np.ndarray, stored: int) -> np.ndarray:
-    order = np.argsort(key, kind="stable")
-    event = np.concatenate([old_parts, np.full(len(parts) - len(old_parts), -1)])[order]
-    assign_events(key[order], parts.take(order), event, stored)
-    result = np.empty_like(event)
-    result[order] = event
-    return result
+    events = states.take(last_row[changed[: len(values)]]).append_column("parts", to_binary(parts.take(kept), starts))
+    return Reconciled(
+        outcomes=outcome[at],
+        states=states,
+        before=previous[len(stored) :],
+        absorbed=last_row[absorbed],
+        absorbed_by=row[lineup.absorbed_at[absorbed]] - len(stored),
+        events=events.select(event_schema(stream).names),
+        event_of=np.cumsum(changed)[lineup.survivor[event[at]]] - 1,
+        replaced=np.flatnonzero(changed[lineup.survivor[: len(stored)]]),
+    )
 
 
 def _states(stream: Stream, values: pa.Table, summary: np.ndarray, row: np.ndarray, sources: np.ndarray) -> pa.Table:

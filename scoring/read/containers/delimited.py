@@ -15,10 +15,10 @@ import pyarrow.compute as pc
 import pyarrow.csv
 
 from scoring.read import limits
-from scoring.read.arrays import flags, matches
+from scoring.read.arrays import matches
 from scoring.read.containers import rows
 from scoring.read.containers.header import ROWS_SEARCHED, Header, find_header, tidy
-from scoring.read.containers.text import join_lines, split_lines
+from scoring.read.containers.text import filled_lines, join_lines, split_lines
 
 _SEPARATORS = ",;\t|"
 _MOST_LINES_IN_A_ROW = 200
@@ -32,7 +32,7 @@ csv.field_size_limit(max(csv.field_size_limit(), limits.ROW_BYTES))
 
 def read(text: bytes) -> pa.Table:
     lines = split_lines(text)
-    filled = np.flatnonzero(flags(pc.not_equal(pc.ascii_trim_whitespace(lines), "")))
+    filled = filled_lines(lines)
     separator = _find_separator(lines.take(filled[:ROWS_SEARCHED]).to_pylist())
     sheet = _Sheet(lines, separator)
     opening = list(sheet.split(filled[:ROWS_SEARCHED], width=None))
@@ -100,6 +100,12 @@ class _Sheet:
             lines = self.lines.take(indices)
             cell = f'(?:"(?:[^"]|"")*"|[^"{self.separator}]*)'
             plain = matches(lines, f"^{cell}(?:[{self.separator}]{cell}){{{width - 1}}}$")
+            if not plain.all():
+                # One of FreeSWITCH's templates has a space before a quote on every line, which Arrow cannot read.
+                spaced = ~plain & matches(lines, f'^"[^"]*"(?:[{self.separator}] ?"[^"]*"){{{width - 1}}}$')
+                if spaced.any():
+                    closed_up = pc.replace_substring(lines, f'"{self.separator} "', f'"{self.separator}"')
+                    lines, plain = pc.if_else(spaced, closed_up, lines), plain | spaced
             if plain.any():
                 parts.append(self._read_with_arrow(lines.filter(plain), indices[plain], header.column_names(width)))
             indices = indices[~plain]

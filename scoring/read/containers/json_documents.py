@@ -9,35 +9,29 @@ import numpy as np
 import pyarrow as pa
 
 from scoring.read import limits, names
-from scoring.read.containers import json_records, rows
+from scoring.read.containers.json_records import CHECKER
 from scoring.read.containers.json_scan import brackets
 from scoring.reading import ReadError
 
 _PAGE_KEYS = "calls logins payments transactions cdrs events logs records value data items results rows".split()  # noqa: SIM905
 _PAGING_KEYS = {"meta", "metadata", "links", "paging", "pagination", "page"}
 _BETWEEN_DOCUMENTS = re.compile(r"[\s,]*")
-_RECORDS_AT_ONCE = 5_000
 
 
-def read(text: bytes) -> pa.Table:
-    objects, starts, strays = [], [], []
+def split(text: bytes) -> tuple[pa.Array, np.ndarray]:
+    """The text of each record, and the line on which it starts."""
+    starts, records = [], []
     for offset, document, value in _documents(text):
-        for start, record, item in _records(document, value):
-            if record is None:
-                strays.append((len(starts), json.dumps(item)))
-            objects.append(record)
+        for start, record in _records(document, value):
             starts.append(offset + start)
+            records.append(record)
     lines = np.searchsorted(np.flatnonzero(np.frombuffer(text, np.uint8) == ord("\n")), starts) + 1
     if (np.diff(lines) <= 0).any():
         # Where records share a line, their number is the only way to point at one.
         lines = np.arange(1, len(starts) + 1)
-    sound = [(line, record) for line, record in zip(lines.tolist(), objects, strict=True) if record is not None]
-    parts = []
-    for first in range(0, len(sound), _RECORDS_AT_ONCE):
-        numbers, records = zip(*sound[first : first + _RECORDS_AT_ONCE], strict=True)
-        limits.check_row(*max(zip(map(len, records), numbers, strict=True)))
-        parts.append(json_records.to_rows(json_records.decode(records), numbers))
-    return rows.join(parts, [rows.Damaged(int(lines[at]), item, json_records.NOT_AN_OBJECT) for at, item in strays])
+    if records:
+        limits.check_row(*max(zip(map(len, records), lines.tolist(), strict=True)))
+    return pa.array(records, pa.string()), lines
 
 
 def page_key(value: dict[str, Any]) -> str | None:
@@ -59,7 +53,7 @@ def _documents(text: bytes) -> Iterator[tuple[int, bytes, Any]]:
     done = offset = 0
     while (gap := _BETWEEN_DOCUMENTS.match(characters, done)) and gap.end() < len(characters):
         try:
-            value, done = json_records.CHECKER.raw_decode(characters, gap.end())
+            value, done = CHECKER.raw_decode(characters, gap.end())
         except json.JSONDecodeError as error:
             raise ReadError(
                 f"The JSON is broken at line {error.lineno}, column {error.colno}: {error.msg}. "
@@ -71,24 +65,24 @@ def _documents(text: bytes) -> Iterator[tuple[int, bytes, Any]]:
         offset += len(document)
 
 
-def _records(document: bytes, value: Any) -> Iterator[tuple[int, bytes | None, Any]]:
-    """Where each record starts, its text if it is an object, and its value."""
+def _records(document: bytes, value: Any) -> Iterator[tuple[int, bytes]]:
+    """Where each record starts, and its text."""
     key = page_key(value) if isinstance(value, dict) else None
     if key is None and not isinstance(value, list):
-        yield 0, document if isinstance(value, dict) else None, value
+        yield 0, document
         return
     spans = _children(document)
     if key is not None:
         containers = [name for name, item in value.items() if isinstance(item, dict | list)]
         start, end = spans[containers.index(key)]
-        if len(containers) != len(spans) or json_records.CHECKER.decode(document[start:end].decode()) != value[key]:
+        if len(containers) != len(spans) or CHECKER.decode(document[start:end].decode()) != value[key]:
             raise ReadError("The JSON repeats a key in its outermost object, so it is unclear what the records are.")
         spans, value = _children(document[start:end]) + start, value[key]
     remaining = iter(spans.tolist())
     start = end = 0
     for item in value:
         start, end = next(remaining) if isinstance(item, dict | list) else (end, end)
-        yield start, document[start:end] if isinstance(item, dict) else None, item
+        yield start, document[start:end] if isinstance(item, dict) else json.dumps(item).encode()
 
 
 def _children(document: bytes) -> np.ndarray:

@@ -4,11 +4,12 @@ import base64
 import re
 from urllib.parse import unquote_to_bytes
 
+import numpy as np
 import pyarrow as pa
 
 from scoring.read import limits
-from scoring.read.containers import json_documents, json_lines, json_records, rows
-from scoring.read.containers.text import to_utf8
+from scoring.read.containers import json_documents, json_records, rows
+from scoring.read.containers.text import filled_lines, split_lines, to_utf8
 from scoring.reading import ReadError
 
 _OPENING = re.compile(rb'\s*(?:\{|\[\s*(?:[\[\]{"]|null|$|\d+\s*[,\]]))')
@@ -24,9 +25,16 @@ def read(text: bytes) -> pa.Table:
     if _FORM_POST.match(text):
         text = _form_value(text.removeprefix(b"cdr=").strip())
     try:
-        return rows.with_point_decimals((json_lines if _is_an_object_a_line(text) else json_documents).read(text))
+        objects, lines = _split_lines(text) if _is_an_object_a_line(text) else json_documents.split(text)
+        return rows.with_point_decimals(json_records.read(objects, lines))
     except RecursionError:
         raise limits.too_deep() from None
+
+
+def _split_lines(text: bytes) -> tuple[pa.Array, np.ndarray]:
+    lines = split_lines(text)
+    filled = filled_lines(lines)
+    return lines.take(filled), filled + 1
 
 
 def _is_an_object_a_line(text: bytes) -> bool:

@@ -5,6 +5,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from scoring.read import limits
+from scoring.read.arrays import matches
 from scoring.reading import ReadError
 
 HEAD = 64 * 1024
@@ -54,6 +55,10 @@ def split_lines(text: bytes) -> pa.Array:
     longest = int(np.argmax(sizes))
     limits.check_row(int(sizes[longest]), longest + 1)
     return lines
+
+
+def filled_lines(lines: pa.Array) -> np.ndarray:
+    return np.flatnonzero(matches(lines, r"\S"))
 
 
 def join_lines(lines: pa.Array) -> pa.Buffer:

@@ -3,18 +3,27 @@
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from scoring.read.arrays import flags, matches
+from scoring.read.arrays import flags, matches, rewrite
 from scoring.read.values.cells import Cells
 
 LONGEST = 255
 
+_SHORTENED = r"^\+?\d(?:[.,]\d+)?[eE]\+\d{1,3}$"
+_ERROR = r"^#(?:N/A|REF!|VALUE!|NAME\?|DIV/0!|NUM!|#+)$"
+_FORMATTED = r"^[1-9](?:\d*\.00?|\d{0,2}(?:,\d{3}){2,}(?:\.00?)?)$"
 
-def read_identifiers(cells: Cells) -> pa.Array:
+
+def read_identifiers(cells: Cells, may_be_formatted: bool = True) -> pa.Array:
+    """A number that was `formatted` as a quantity, 1001.0 or 447,700,900,123, gets its plain digits back."""
     text = cells.values
     cells.refuse(flags(pc.greater(pc.utf8_length(text), LONGEST)), f"is longer than {LONGEST} characters")
+    if not matches(text, f"{_SHORTENED}|{_ERROR}|{_FORMATTED}").any():
+        return text
     cells.refuse(
-        matches(text, r"^\+?\d(?:[.,]\d+)?[eE]\+\d{1,3}$"),
+        matches(text, _SHORTENED),
         "was shortened by a spreadsheet and has lost digits: use the original export, or format the column as text",
     )
-    cells.refuse(matches(text, r"^#(?:N/A|REF!|VALUE!|NAME\?|DIV/0!|NUM!|#+)$"), "is a spreadsheet's error")
-    return text
+    cells.refuse(matches(text, _ERROR), "is a spreadsheet's error")
+    if not may_be_formatted:
+        return text
+    return rewrite(text, matches(text, _FORMATTED), lambda value: value.partition(".")[0].replace(",", ""))

@@ -27,6 +27,7 @@ _SHAPES = (
     rf"{_WEEKDAY}{_MONTH} +{_DAY} +{_CLOCK}{_ZONE} +(?P<year>\d{{4}})",  # Unix date
     rf"{_WEEKDAY}{_MONTH}[- ]+{_DAY}[-, ]+{_YEAR}{_THEN_CLOCK}",
     rf"[.*]?{_CLOCK}{_ZONE} +{_WEEKDAY}{_MONTH} +{_DAY} +(?P<year>\d{{4}})",  # Cisco gateways
+    rf"(?P<spreadsheet_day>[2-7]\d{{4}}) {_CLOCK}{_ZONE}",
     rf"(?P<year>(?:19|20)\d\d)(?P<month>\d\d)(?P<day>\d\d)"
     rf"(?:[t _-]?(?P<hour>\d\d):?(?P<minute>\d\d):?(?P<second>\d\d)?(?:\.(?P<fraction>\d{{1,6}})\d*)?{_ZONE})?",
 )
@@ -58,6 +59,8 @@ class Written:
         return days * DAY + micros, is_date & is_time
 
     def _days(self, day_first: bool) -> tuple[np.ndarray, np.ndarray]:
+        if "spreadsheet_day" in self.parts:
+            return self.number("spreadsheet_day") - _SPREADSHEET_DAY_OF_1970, np.ones(len(self.rows), np.bool_)
         year, month, day = self.number("year"), self.number("month"), self.number("day")
         if "first" in self.parts:
             day, month = (self.number("first"), self.number("next"))[:: 1 if day_first else -1]

@@ -116,6 +116,17 @@ def test_both_halves_of_a_local_channel_are_one_call_even_in_two_files(code):
         assert events(*files, fields=WHO) == [(code or "100", "out", LIBERIA, 60)]
 
 
+def test_a_local_channel_name_used_again_after_a_restart_finds_its_own_caller():
+    name, rows = "00231770123456@office-00000001", []
+    for days, phone in enumerate(["100", "101"]):
+        began = NOON + timedelta(days=days)
+        rows += [
+            row(began, channel=f"PJSIP/{phone}-00000001", dstchannel=f"Local/{name};1"),
+            local_half(name, 2, began=began),
+        ]
+    assert events(master(*rows, width="18"), fields="account number") == [("100", LIBERIA), ("101", LIBERIA)]
+
+
 def test_two_outside_calls_joined_by_a_call_file_stay_two():
     name = "00231770123456@office-00000001"
     file = master(row(channel=f"Local/{name};1"), local_half(name, 2))
