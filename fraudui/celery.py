@@ -2,6 +2,10 @@
 
 import os
 import sys
+from collections.abc import Iterator
+from importlib import import_module
+from importlib.util import find_spec
+from typing import Any
 
 from celery import Celery
 from celery.signals import celeryd_init, task_prerun
@@ -13,7 +17,16 @@ os.environ.setdefault("DJANGO_SETTINGS_MODULE", "fraudui.settings")
 os.environ.setdefault("CELERY_SKIP_CHECKS", "1")
 
 QUEUES = ("default", "slow")
-SWEEP_SECONDS = 5
+
+
+def _schedules() -> Iterator[tuple[str, dict[str, Any]]]:
+    """An app's `schedule.py` lists its periodic tasks in `EVERY`: each name, with its seconds and its queue."""
+    for name in settings.INSTALLED_APPS:
+        if name.startswith("fraudui.") and find_spec(f"{name}.schedule"):
+            for task, (seconds, queue) in import_module(f"{name}.schedule").EVERY.items():
+                # They expire, or they would pile up while no worker runs.
+                yield task, {"task": task, "schedule": seconds, "options": {"queue": queue, "expires": 600}}
+
 
 app = Celery("fraudui")
 app.conf.update(
@@ -31,8 +44,7 @@ app.conf.update(
     worker_enable_remote_control=False,
     # The default scheduler keeps a file, and one fixed interval needs no memory of past runs.
     beat_scheduler="celery.beat:Scheduler",
-    # Sweeps expire, or they would pile up while no worker runs.
-    beat_schedule={"sweep": {"task": "pipeline.sweep", "schedule": SWEEP_SECONDS, "options": {"expires": 600}}},
+    beat_schedule=dict(_schedules()),
     # Celery would reconnect to PostgreSQL for every task; `check_connection` does so only where needed.
     CELERY_DB_REUSE_MAX=sys.maxsize,
 )

@@ -32,7 +32,6 @@ def main() -> None:
     except BrokenPipeError:
         # Python flushes stdout once more as it exits, and would complain again.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        print("Stopped: the reader closed the pipe.", file=sys.stderr)
         sys.exit(128 + signal.SIGPIPE)
 
 

@@ -45,9 +45,7 @@ DATABASES = {
 DATABASES["default"]["OPTIONS"] = {"connect_timeout": 10, **(DATABASES["default"].get("OPTIONS") or {})}
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
-# Numba keeps compiled kernels beside their source, which an installed package may not allow.
-if not os.access(PACKAGE, os.W_OK):
-    os.environ.setdefault("NUMBA_CACHE_DIR", str(CACHE / "numba"))
+os.environ.setdefault("NUMBA_CACHE_DIR", str(CACHE / "kernels"))
 
 INSTALLED_APPS = [
     "django.contrib.auth",
@@ -58,16 +56,25 @@ INSTALLED_APPS = [
     "django.contrib.humanize",
     "django.contrib.postgres",
     "rest_framework",
+    "drf_spectacular",
+    "drf_spectacular_sidecar",
     "django_filters",
     "django_htmx",
     "fraudui.users",
     "fraudui.stack",
+    "fraudui.audit",
     "fraudui.store",
+    "fraudui.lists",
     "fraudui.tuning",
     "fraudui.labels",
     "fraudui.cases",
     "fraudui.pipeline",
     "fraudui.ingest",
+    "fraudui.accounts",
+    "fraudui.console",
+    "fraudui.reports",
+    "fraudui.alerts",
+    "fraudui.operations",
     "fraudui.demo",
 ]
 
@@ -99,9 +106,21 @@ REST_FRAMEWORK: dict[str, Any] = {
     ],
     "DEFAULT_PERMISSION_CLASSES": ["fraudui.users.permissions.HasRole"],
     "DEFAULT_RENDERER_CLASSES": ["rest_framework.renderers.JSONRenderer"],
+    "DEFAULT_SCHEMA_CLASS": "drf_spectacular.openapi.AutoSchema",
     # `?format=` names the format of records.
     "URL_FORMAT_OVERRIDE": None,
 }
+SPECTACULAR_SETTINGS = {
+    "TITLE": "fraudui",
+    "VERSION": "1",
+    "SERVE_INCLUDE_SCHEMA": False,
+    "SWAGGER_UI_DIST": "SIDECAR",
+    "SWAGGER_UI_FAVICON_HREF": "SIDECAR",
+    "SWAGGER_UI_SETTINGS": {"validatorUrl": None},
+}
+
+# Where people reach this install, for links in alerts.
+PUBLIC_URL = (environment.url("FRAUDUI_URL", ("http", "https")) or "http://localhost:8000").rstrip("/")
 
 TEMPLATES = [
     {

@@ -9,4 +9,11 @@ urlpatterns = [
     path("", include("fraudui.labels.urls")),
     path("", include("fraudui.tuning.urls")),
     path("", include("fraudui.ingest.urls")),
+    path("", include("fraudui.accounts.urls")),
+    path("", include("fraudui.lists.urls")),
+    path("", include("fraudui.console.urls")),
+    path("", include("fraudui.reports.urls")),
+    path("", include("fraudui.alerts.urls")),
+    path("", include("fraudui.audit.urls")),
+    path("", include("fraudui.operations.urls")),
 ]

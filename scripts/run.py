@@ -45,7 +45,7 @@ def test(pytest_arguments: list[str]) -> None:
         "python -m mypy",
         "lint-imports",
         "python -m tests.support.chromium",
-        "python -m pytest",
+        "python -m pytest --numprocesses=2 --dist=loadfile",
     ]
     failed = []
     for step in steps:

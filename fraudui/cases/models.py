@@ -9,7 +9,10 @@ class Verdict(models.TextChoices):
 
 
 class Case(models.Model):
-    """An account to review. Its risk, reason and period are those of its strongest evidence."""
+    """An account to review, or a campaign: a link that touches many accounts.
+
+    Its risk, reason and period are those of its strongest evidence.
+    """
 
     class State(models.TextChoices):
         OPEN = "open"
@@ -18,7 +21,8 @@ class Case(models.Model):
 
     stream = models.TextField()
     namespace = models.TextField(blank=True)
-    account = models.TextField()
+    link = models.TextField(blank=True, help_text="For a campaign, the kind of link, such as `range` or `merchant`.")
+    account = models.TextField(help_text="For a campaign, the link's value.")
     account_key = models.BigIntegerField(db_index=True)
     customer = models.TextField(blank=True)
     segment = models.TextField(blank=True)
@@ -28,6 +32,7 @@ class Case(models.Model):
     risk = models.FloatField()
     score = models.FloatField()
     reason = models.TextField()
+    detector = models.TextField(default="ratios", help_text="The one with the largest share of the risk.")
 
     # In event time.
     opened = models.DateTimeField()
@@ -63,10 +68,28 @@ class Evidence(models.Model):
         return f"evidence {self.pk}"
 
 
+class Touch(models.Model):
+    """An event of a campaign."""
+
+    pk = models.CompositePrimaryKey("case", "key", "time")
+    case = models.ForeignKey(Case, models.CASCADE, related_name="touches", db_index=False)
+    key = models.BigIntegerField()
+    time = models.DateTimeField()
+    account_key = models.BigIntegerField(db_index=True)
+    namespace = models.TextField(blank=True)
+    account = models.TextField()
+    hit = models.BooleanField(help_text="The account called back, was entered or paid. If not, it was only targeted.")
+
+    def __str__(self) -> str:
+        return f"event {self.key} of case {self.case_id}"
+
+
 class HistoryEntry(models.Model):
     class Kind(models.TextChoices):
         OPENED = "opened"
         DECIDED = "decided"
+        REVERSED = "reversed"
+        REOPENED = "reopened"
         WITHDRAWN = "withdrawn"
 
     case = models.ForeignKey(Case, models.CASCADE, related_name="history")

@@ -11,3 +11,10 @@ def record_label(label: Label) -> None:
     label.save()
     label.position = log.append(label.stream, LogEntry.Kind.LABEL, subject=label.pk)
     label.save(update_fields=["position"])
+
+
+@transaction.atomic
+def retract_label(label: Label) -> None:
+    """The row stays, so that scores of the past can be accounted for. The profile is rebuilt without it."""
+    label.retracted_position = log.append(label.stream, LogEntry.Kind.LABEL, subject=label.pk)
+    label.save(update_fields=["retracted_position"])

@@ -19,5 +19,5 @@ class Incidents(APIView):
         return export_response(name)
 
     def perform_content_negotiation(self, request: Request, force: bool = False) -> tuple[JSONRenderer, str]:
-        """The framework would take `?format=` for one of its own renderers. Only errors go through those."""
+        """Only errors go through a renderer, so `Accept: text/csv` is no reason to refuse."""
         return JSONRenderer(), JSONRenderer.media_type

@@ -86,6 +86,7 @@ def _grow(case: Case, scored: Scored, rows: np.ndarray, batch: ShardBatch) -> No
 def _add_evidence(case: Case, scored: Scored, row: int, batch: ShardBatch) -> None:
     breakdown = scored.explain(row)
     case.risk, case.score, case.reason = float(scored.risk[row]), float(scored.score[row]), breakdown.reasons()[0]
+    case.detector = breakdown.leading_detector
     Evidence.objects.create(
         case=case,
         version_id=batch.version_id,

@@ -85,8 +85,9 @@ def replay(
     )
     labels = bulk.fetch_table(
         """SELECT account_key, label, start, "end" FROM labels_label
-           WHERE account_key = ANY(%s) AND position <= %s ORDER BY position""",
-        [accounts, sequencer.position],
+           WHERE account_key = ANY(%(accounts)s) AND label <> 'nonpayment'
+           AND position <= %(now)s AND coalesce(retracted_position > %(now)s, true) ORDER BY position""",
+        {"accounts": accounts, "now": sequencer.position},
         LABELS,
     )
     deltas = apply_labels(with_population(stream, replayed_deltas(stream, events), learn=False), labels)

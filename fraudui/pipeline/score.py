@@ -38,7 +38,8 @@ def score_step(stream: Stream, shard: int) -> bool:
         return False
     first = batches[0]
     payloads = bulk.fetch(
-        "WITH used AS (DELETE FROM store_shardbatch WHERE id = ANY(%s) RETURNING *) SELECT payload FROM used ORDER BY id",
+        """WITH used AS (DELETE FROM store_shardbatch WHERE id = ANY(%s) RETURNING *)
+           SELECT payload FROM used ORDER BY id""",
         [[batch.pk for batch in batches]],
     )
     deltas = pa.concat_tables(unpack(payload) for (payload,) in payloads).combine_chunks()

@@ -64,7 +64,7 @@ def _apply(stream: Stream, sequencer: Sequencer, entry: LogEntry) -> bool:
         activate(sequencer, Version.objects.get(pk=entry.subject or 0))
     elif entry.kind == LogEntry.Kind.LABEL:
         replay.rebuild_profile(stream, sequencer, Label.objects.get(pk=entry.subject or 0).account_key)
-    else:
+    elif entry.kind == LogEntry.Kind.WITHDRAWAL:
         withdraw(stream, sequencer, Import.objects.get(pk=entry.subject or 0), entry.backfill)
     return True
 

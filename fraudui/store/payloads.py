@@ -14,5 +14,5 @@ def pack(table: pa.Table, codec: str = "zstd") -> bytes:
     return sink.getvalue().to_pybytes()
 
 
-def unpack(payload: bytes) -> pa.Table:
+def unpack(payload: bytes | memoryview) -> pa.Table:
     return pa.ipc.open_stream(payload).read_all()

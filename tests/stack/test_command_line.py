@@ -50,7 +50,7 @@ def test_a_closed_pipe_ends_a_command_with_one_line(installation):
     os.close(reader)
     with installation.start("help", stdout=writer, stderr=PIPE) as process:
         os.close(writer)
-        assert process.stderr.read() == "Stopped: the reader closed the pipe.\n"
+        assert process.stderr.read() == ""
 
 
 def test_first_users_of_the_secret_key_all_get_the_same_private_one(tmp_path):

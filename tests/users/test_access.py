@@ -1,37 +1,20 @@
-"""Every route, for every role. A new route must be added to ACCESS."""
+"""Every route, for every role. A new route must be added to `routes.py` among its app's tests."""
 
 import re
+from importlib import import_module
+from pathlib import Path
 
 import pytest
 from django.test import Client
 from django.urls import URLResolver, get_resolver
 
 from tests.users.cast import signed_in, with_token
-
-ADMINS = {"admin"}
-LEADS = {"lead", *ADMINS}
-ANALYSTS = {"analyst", *LEADS}
-SIGNED_IN = {"ingest", *ANALYSTS}
-ANYONE = {"anonymous", *SIGNED_IN}
+from tests.users.roles import ANYONE
 
 ACCESS = {
-    "health/": ANYONE,
-    "sign-in/": ANYONE,
-    "sign-out/": SIGNED_IN,
-    "": ANALYSTS,
-    "cases/<int:case_id>/": ANALYSTS,
-    "cases/<int:case_id>/timeline/": ANALYSTS,
-    "cases/<int:case_id>/graph/": ANALYSTS,
-    "cases/<int:case_id>/events/": ANALYSTS,
-    "cases/<int:case_id>/events/<place>/": ANALYSTS,
-    "api/v1/cases/": ANALYSTS,
-    "api/v1/cases/<int:case_id>/": ANALYSTS,
-    "api/v1/cases/<int:case_id>/disposition/": ANALYSTS,
-    "incidents/": LEADS,
-    "incidents/download/<name>/": LEADS,
-    "api/v1/incidents/": LEADS,
-    "tuning/": LEADS,
-    "tuning/<name>/": LEADS,
+    route: roles
+    for table in sorted(Path(__file__).parents[1].glob("*/routes.py"))
+    for route, roles in import_module(f"tests.{table.parent.name}.routes").ACCESS.items()
 }
 
 

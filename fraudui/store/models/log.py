@@ -18,6 +18,7 @@ class LogEntry(models.Model):
         RECORDS = "records"
         LABEL = "label"
         VERSION = "version"
+        LISTS = "lists"
         WITHDRAWAL = "withdrawal"
 
     pk = models.CompositePrimaryKey("stream", "position")

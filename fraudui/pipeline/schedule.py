@@ -1,0 +1,1 @@
+EVERY = {"pipeline.sweep": (5, "default")}

@@ -1,0 +1,126 @@
+import re
+from datetime import timedelta
+
+import pytest
+
+from fraudui.cases.explanation import round_together
+from tests.cases import traffic
+from tests.cases.pages import Page
+from tests.cases.traffic import ATTACK_SIZE, NIGHT, VICTIM, imported_case
+from tests.users.cast import signed_in, with_token
+
+pytestmark = pytest.mark.django_db(transaction=True)
+
+
+def part(case, name="", **query):
+    response = signed_in("analyst").get(f"/cases/{case.pk}/{name and name + '/'}", query)
+    assert response.status_code == 200
+    return Page(response)
+
+
+def trace(figure, name):
+    return next(each for each in figure["data"] if each.get("name", "").startswith(name))
+
+
+def links(page, containing):
+    return [each["hx-get"] for each in page.having("hx-get") if containing in each["hx-get"]]
+
+
+@pytest.mark.parametrize(
+    ("stream", "usual", "new"),
+    [
+        ("calls", "+442079460000 · GB", "+44909879… (40) · GB"),
+        ("logins", "192.0.2.0 · GB", "203.0.113.… (40) · BR"),
+        ("payments", "Grocer 0", "30 others"),
+    ],
+)
+def test_a_case_of_any_stream_is_explained_drawn_and_listed(tmp_path, stream, usual, new):
+    case = imported_case(tmp_path, stream, getattr(traffic, stream)())
+    assert case.reason in part(case).text
+
+    graph = part(case, "graph").figure
+    assert usual in trace(graph, "Usual")["text"]
+    assert new in trace(graph, "New")["text"]
+    assert trace(graph, "New")["marker"]["symbol"] != trace(graph, "Usual")["marker"]["symbol"]
+
+    timeline = part(case, "timeline", metric="count", step="day").figure
+    assert trace(timeline, "Other")["y"] == [3] * 21
+    assert trace(timeline, "Suspicious")["y"] == [ATTACK_SIZE]
+    assert f"{ATTACK_SIZE} in the suspicious period" in part(case, "events").text
+
+    # The chart's SQL and the engine's kernels read one declaration, so they must agree.
+    for term in with_token("analyst").get(f"/api/v1/cases/{case.pk}/").json()["breakdown"]["terms"]:
+        if term["window"] == "day" and term["contribution"] and term["value"] >= ATTACK_SIZE:
+            drawn = trace(part(case, "timeline", metric=term["metric"], step="hour").figure, "Suspicious")
+            seconds = 60 if term["unit"] == "seconds" else 1
+            assert sum(drawn["y"]) * seconds == pytest.approx(term["value"], rel=0.1), term["metric"]
+
+
+def test_the_contributions_on_the_page_add_up_to_the_score_at_the_peak_and_at_the_opening(tmp_path):
+    case = imported_case(tmp_path, "calls", traffic.calls())
+    answer = with_token("analyst").get(f"/api/v1/cases/{case.pk}/").json()
+    assert answer["account"] == VICTIM
+    assert answer["opening_breakdown"]["score"] < answer["breakdown"]["score"]
+
+    for evidence, breakdown in ("peak", answer["breakdown"]), ("opening", answer["opening_breakdown"]):
+        text = part(case, evidence=evidence).text
+        shown = [float(each) for each in re.findall(r"\d\N{MULTIPLICATION SIGN} [\d.]+ ([\d.]+)", text)]
+        assert len(shown) == len(breakdown["terms"])
+        assert shown == sorted(shown, reverse=True)
+        assert sum(shown) == pytest.approx(round(breakdown["score"], 2))
+        assert breakdown["reasons"][0] in text
+        assert f"Version {breakdown['version']}" in text
+
+
+def test_rounded_parts_add_up_where_plain_rounding_would_not():
+    assert round_together([0.334, 0.333, 0.333]) == [0.34, 0.33, 0.33]
+
+
+def test_an_event_from_1980_does_not_stretch_the_timeline(tmp_path):
+    rows = traffic.calls()
+    case = imported_case(tmp_path, "calls", [*rows, {**rows[0], "id": "stray", "time": "1980-01-01T00:00:00Z"}])
+    layout = part(case, "timeline", step="day").figure["layout"]
+    assert layout["xaxis"]["range"] == ["2019-03-04 00:00", "2019-03-29 00:00"]
+
+
+def test_the_timeline_follows_the_local_clock(tmp_path, settings):
+    settings.TIME_ZONE = "Asia/Kolkata"
+    case = imported_case(tmp_path, "calls", traffic.calls())
+    for metric in "count", "new_numbers":
+        bars = trace(part(case, "timeline", metric=metric, step="hour").figure, "Suspicious")
+        assert (bars["x"], bars["y"]) == (["2019-03-25 07:00", "2019-03-25 08:00"], [30, 10])
+
+
+def test_money_is_never_summed_across_currencies(tmp_path):
+    rows = traffic.payments()
+    rows[-10] |= {"currency": "JPY", "amount": 9000}
+    case = imported_case(tmp_path, "payments", rows)
+    assert "€9,750 · 9,000 JPY" in part(case, "events").text
+    assert trace(part(case, "timeline", metric="amount").figure, "Suspicious")["y"] == [9750]
+
+
+def test_paging_reaches_every_event_and_each_opens_to_its_raw_record(tmp_path):
+    rows = [row | {"trunk": f"trunk of {row['id']}"} for row in traffic.calls()]
+    case, analyst = imported_case(tmp_path, "calls", rows), signed_in("analyst")
+    pages = [part(case, "events")]
+    while older := links(pages[-1], "before="):
+        pages.append(Page(analyst.get(older[0])))
+    events = [link for page in pages for link in links(page, "/events/") if "?" not in link]
+
+    assert len(set(events)) == len(events) == sum(row["account"] == VICTIM for row in rows)
+    assert sum(page.pieces.count("◆") - 1 for page in pages) == ATTACK_SIZE
+    assert Page(analyst.get(links(pages[2], "after=")[0])).text == pages[1].text
+    newest = Page(analyst.get(events[0])).text
+    assert f"calls.csv, line {len(rows) + 1}" in newest
+    assert rows[-1]["trunk"] in newest
+    for nowhere in "events/1_1/", "events/odd/", f"events/?before={10**30}_1":
+        assert analyst.get(f"/cases/{case.pk}/{nowhere}").status_code == 404
+
+
+def test_a_call_that_was_never_closed_reads_expired(tmp_path):
+    rows = traffic.calls()
+    rows[-5] |= {"status": "active"}
+    later = {**rows[1], "id": "later", "time": (NIGHT + timedelta(days=5)).isoformat()}
+    text = part(imported_case(tmp_path, "calls", [*rows, later]), "events").text
+    assert "expired" in text
+    assert "active" not in text

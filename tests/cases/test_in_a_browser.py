@@ -1,0 +1,84 @@
+import csv
+
+from playwright.sync_api import expect
+
+from fraudui.users.actions import add_user, issue_token
+from tests.cases import traffic
+from tests.cases.traffic import VICTIM
+from tests.support.waiting import eventually
+from tests.users.cast import user
+
+PASSWORD = "a long enough password"
+MARKUP = '<a href="/x"><b>x</b></a>'
+
+
+def sign_in(page, live_server):
+    add_user("lead", "lead", PASSWORD)
+    page.goto(live_server.url)
+    page.get_by_label("Username").fill("lead")
+    page.get_by_label("Password").fill(PASSWORD)
+    page.get_by_role("button", name="Sign in").click()
+
+
+def test_a_night_of_premium_calls_goes_from_the_api_to_the_queue_to_the_export(
+    live_server, worker, page, client, tmp_path
+):
+    feeder = {"Authorization": f"Bearer {issue_token(user('ingest'))}"}
+    body = traffic.write(tmp_path / "calls.csv", traffic.calls()).read_bytes()
+    assert client.post("/api/v1/events/calls/", body, "text/csv", headers=feeder).status_code == 202
+    eventually(lambda: client.get("/api/v1/status/", headers=feeder).json()["pending"] == 0)
+
+    sign_in(page, live_server)
+    page.locator("tbody tr").first.click()
+    expect(page.get_by_role("heading", name=VICTIM)).to_be_visible()
+    page.locator("#timeline .bars .point").first.wait_for(state="attached")
+    page.locator("#graph").get_by_text("+44909879… (40)").wait_for()
+    page.get_by_label("Metric").select_option("Calls made")
+    page.locator("#timeline .ytitle").get_by_text("Count").wait_for()
+    page.locator("#events .unfold").first.click()
+    page.locator("#events .records").get_by_text("+449098790039").wait_for()
+
+    page.get_by_label("Kind").fill("premium-rate fraud")
+    page.get_by_label("Kind").press("Enter")
+    page.get_by_label("Note").fill("Enter gave no verdict")
+    page.get_by_role("button", name="Fraud").click()
+    page.get_by_text("Nothing to review").wait_for()
+
+    page.get_by_role("link", name="Incidents").click()
+    with page.expect_download() as download:
+        page.get_by_role("link", name="CSV").click()
+    (incident,) = csv.DictReader(download.value.path().read_text().splitlines())
+    assert (incident["label"], incident["account"], incident["kind"]) == ("fraud", VICTIM, "premium-rate fraud")
+    assert incident["note"] == "Enter gave no verdict"
+    assert incident["start"] <= "2019-03-25T02:00:00Z" < "2019-03-25T02:39:00Z" <= incident["end"]
+
+
+def test_markup_from_strangers_stays_text_on_every_page_and_in_the_figures(live_server, page, tmp_path):
+    rows = [
+        row | {"account": MARKUP + row["account"], "segment": MARKUP, "customer": MARKUP, MARKUP: MARKUP}
+        for row in traffic.payments()
+    ]
+    rows = [row | {"merchant": "<b>Gifts</b>"} if row["amount"] > 100 else row for row in rows]
+    case = traffic.imported_case(tmp_path, "payments", rows)
+
+    def is_only_text():
+        page.get_by_text(MARKUP).first.wait_for()
+        return page.locator("b, a[href='/x'], svg a, script:not([src])").count() == 0
+
+    sign_in(page, live_server)
+    assert is_only_text()
+    page.locator("tbody tr").first.click()
+    page.locator("#graph").get_by_text("<b>Gifts</b>").wait_for()
+    page.locator("#graph .point").last.hover(force=True)
+    page.locator("#graph .hovertext").get_by_text(MARKUP).wait_for()
+    page.locator("#events .unfold").first.click()
+    page.locator("#events .records dt").get_by_text(MARKUP).wait_for()
+    assert is_only_text()
+
+    page.get_by_label("Kind").fill(MARKUP)
+    page.get_by_label("Note").fill(MARKUP)
+    page.get_by_role("button", name="Legit").click()
+    assert is_only_text()
+    for address in f"/cases/{case.pk}/", "/incidents/", "/tuning/payments/", f"/?q={MARKUP}":
+        page.goto(live_server.url + address)
+        assert is_only_text(), address

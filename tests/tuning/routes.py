@@ -1,0 +1,6 @@
+from tests.users.roles import LEADS
+
+ACCESS = {
+    "tuning/": LEADS,
+    "tuning/<name>/": LEADS,
+}
