@@ -6,8 +6,11 @@ from urllib.parse import urlsplit
 
 import psycopg
 import pytest
+from django.apps import AppConfig
 from django.conf import settings
 from django.db import connection
+from django.db.models.signals import post_migrate
+from django.dispatch import receiver
 
 from fraudui.stack import places
 from fraudui.stack.embedded import embedded_services
@@ -17,6 +20,15 @@ def url_of(database: str) -> str:
     """The URL of a database on the tests' server."""
     server = os.environ.get("DATABASE_URL") or places.database_url(settings.HOME)
     return urlsplit(server)._replace(path=f"/{database}").geturl()
+
+
+@receiver(post_migrate)
+def empty_unmanaged_tables(app_config: AppConfig, **_: object) -> None:
+    """Django's flush between tests passes over them, and ends with this signal."""
+    with connection.cursor() as cursor:
+        for model in app_config.get_models():
+            if not model._meta.managed:
+                cursor.execute(f"TRUNCATE {model._meta.db_table}")
 
 
 @pytest.fixture(scope="session")
