@@ -1,5 +1,13 @@
+from datetime import UTC, datetime
+
 from django.conf import settings
 from django.db import models
+from django.db.models.functions import Coalesce
+from django.utils import timezone
+
+# Sort keys that are never null, so that a page can start from one.
+DUE_OR_NEVER = Coalesce("due", models.Value(datetime(9000, 1, 1, tzinfo=UTC)))
+DECIDED_OR_CREATED = Coalesce("decided", "created")
 
 
 class Verdict(models.TextChoices):
@@ -33,26 +41,60 @@ class Case(models.Model):
     score = models.FloatField()
     reason = models.TextField()
     detector = models.TextField(default="ratios", help_text="The one with the largest share of the risk.")
+    signals = models.JSONField(default=list, help_text="The name of each thing that its evidence found wrong.")
+
+    # What the queue shows of its events, so that the queue reads none.
+    stake = models.FloatField(default=0, help_text="The money of the suspicious periods, in `currency` only.")
+    currency = models.TextField(blank=True, default="")
+    estimated = models.BooleanField(default=False, help_text="Some of the stake came from a rate deck.")
+    sparkline = models.JSONField(default=list, help_text="Money, or else events, for each day up to `end`.")
+    calls_up_until = models.DateTimeField(null=True, help_text="When its calls in progress expire, in event time.")
+    accounts_touched = models.IntegerField(default=0)
+    accounts_hit = models.IntegerField(default=0)
+
+    owner = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, null=True, related_name="+")
+    escalated = models.BooleanField(default=False)
 
     # In event time.
     opened = models.DateTimeField()
     start = models.DateTimeField(help_text="The suspicious period: the episode that holds the peak.")
     end = models.DateTimeField()
     episodes = models.JSONField(help_text="Each suspicious period, as start and end in microseconds since 1970.")
+    quiet_until = models.DateTimeField(null=True, help_text="After `legit`, more of the same opens no case until then.")
+    reopened_after = models.DateTimeField(null=True, help_text="The end of what an earlier `fraud` verdict labelled.")
 
     # By the wall clock.
     created = models.DateTimeField(auto_now_add=True)
     due = models.DateTimeField(null=True)
     decided = models.DateTimeField(null=True)
+    snoozed_until = models.DateTimeField(null=True)
+    containment_asked = models.DateTimeField(null=True)
+    containment_done = models.DateTimeField(null=True)
 
     class Meta:
         constraints = [
             models.UniqueConstraint(fields=["account_key"], condition=models.Q(state="open"), name="one_open_case")
         ]
-        indexes = [models.Index(fields=["state", "-risk", "id"], name="queue_order")]
+        indexes = [
+            models.Index(fields=["state", "-risk", "id"], name="queue_order"),
+            models.Index(fields=["state", "-stake", "id"], name="queue_by_stake"),
+            models.Index(fields=["state", "-opened", "id"], name="queue_by_newest"),
+            models.Index("state", DUE_OR_NEVER, "id", name="queue_by_due"),
+            models.Index("state", DECIDED_OR_CREATED.desc(), "id", name="queue_by_decided"),
+            models.Index(fields=["snoozed_until"], condition=models.Q(state="open"), name="snoozed_cases"),
+            models.Index(fields=["id"], condition=models.Q(state="open", escalated=True), name="escalated_cases"),
+        ]
 
     def __str__(self) -> str:
         return f"case {self.pk}"
+
+    @property
+    def is_open(self) -> bool:
+        return self.state == Case.State.OPEN
+
+    @property
+    def is_snoozed(self) -> bool:
+        return self.is_open and self.snoozed_until is not None and self.snoozed_until > timezone.now()
 
 
 class Evidence(models.Model):
@@ -84,6 +126,51 @@ class Touch(models.Model):
         return f"event {self.key} of case {self.case_id}"
 
 
+class Contact(models.Model):
+    """A number, address, device or merchant of a case's suspicious events. Events have no index to find them by."""
+
+    pk = models.CompositePrimaryKey("case", "field", "value")
+    case = models.ForeignKey(Case, models.CASCADE, related_name="contacts", db_index=False)
+    field = models.TextField()
+    value = models.TextField()
+    events = models.IntegerField()
+    new = models.BooleanField(help_text="The account had not used it in the weeks before.")
+
+    class Meta:
+        indexes = [models.Index(fields=["value"], opclasses=["text_pattern_ops"], name="contact_value")]
+
+    def __str__(self) -> str:
+        return self.value
+
+
+class CustomerAccount(models.Model):
+    """Which customer an account belongs to, for accounts whose records name one."""
+
+    account_key = models.BigIntegerField(primary_key=True)
+    customer_key = models.BigIntegerField(db_index=True, help_text="A hash of `customer`.")
+    stream = models.TextField()
+    namespace = models.TextField(blank=True)
+    account = models.TextField()
+    customer = models.TextField()
+
+    def __str__(self) -> str:
+        return self.account
+
+
+class SavedView(models.Model):
+    """A name for a query string of the queue."""
+
+    user = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="+")
+    name = models.TextField()
+    query = models.TextField(blank=True)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["user", "name"], name="one_view_a_name")]
+
+    def __str__(self) -> str:
+        return self.name
+
+
 class HistoryEntry(models.Model):
     class Kind(models.TextChoices):
         OPENED = "opened"
@@ -91,6 +178,13 @@ class HistoryEntry(models.Model):
         REVERSED = "reversed"
         REOPENED = "reopened"
         WITHDRAWN = "withdrawn"
+        ASSIGNED = "assigned"
+        ESCALATED = "escalated"
+        SNOOZED = "snoozed"
+        WOKEN = "woken"
+        CONTAINMENT = "containment"
+        NOTED = "noted"
+        UNDONE = "undone"
 
     case = models.ForeignKey(Case, models.CASCADE, related_name="history")
     kind = models.TextField(choices=Kind)
@@ -98,6 +192,7 @@ class HistoryEntry(models.Model):
     time = models.DateTimeField(auto_now_add=True)
     note = models.TextField(blank=True)
     details = models.JSONField(default=dict)
+    change = models.UUIDField(null=True, db_index=True, help_text="Shared by the entries that are undone together.")
 
     def __str__(self) -> str:
         return f"case {self.case_id} {self.kind}"

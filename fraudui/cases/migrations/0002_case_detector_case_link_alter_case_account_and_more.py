@@ -5,43 +5,70 @@ from django.db import migrations, models
 
 
 class Migration(migrations.Migration):
-
     dependencies = [
-        ('cases', '0001_initial'),
+        ("cases", "0001_initial"),
     ]
 
     operations = [
         migrations.AddField(
-            model_name='case',
-            name='detector',
-            field=models.TextField(default='ratios', help_text='The one with the largest share of the risk.'),
+            model_name="case",
+            name="detector",
+            field=models.TextField(default="ratios", help_text="The one with the largest share of the risk."),
         ),
         migrations.AddField(
-            model_name='case',
-            name='link',
-            field=models.TextField(blank=True, help_text='For a campaign, the kind of link, such as `range` or `merchant`.'),
+            model_name="case",
+            name="link",
+            field=models.TextField(
+                blank=True, help_text="For a campaign, the kind of link, such as `range` or `merchant`."
+            ),
         ),
         migrations.AlterField(
-            model_name='case',
-            name='account',
+            model_name="case",
+            name="account",
             field=models.TextField(help_text="For a campaign, the link's value."),
         ),
         migrations.AlterField(
-            model_name='historyentry',
-            name='kind',
-            field=models.TextField(choices=[('opened', 'Opened'), ('decided', 'Decided'), ('reversed', 'Reversed'), ('reopened', 'Reopened'), ('withdrawn', 'Withdrawn')]),
+            model_name="historyentry",
+            name="kind",
+            field=models.TextField(
+                choices=[
+                    ("opened", "Opened"),
+                    ("decided", "Decided"),
+                    ("reversed", "Reversed"),
+                    ("reopened", "Reopened"),
+                    ("withdrawn", "Withdrawn"),
+                ]
+            ),
         ),
         migrations.CreateModel(
-            name='Touch',
+            name="Touch",
             fields=[
-                ('pk', models.CompositePrimaryKey('case', 'key', 'time', blank=True, editable=False, primary_key=True, serialize=False)),
-                ('key', models.BigIntegerField()),
-                ('time', models.DateTimeField()),
-                ('account_key', models.BigIntegerField(db_index=True)),
-                ('namespace', models.TextField(blank=True)),
-                ('account', models.TextField()),
-                ('hit', models.BooleanField(help_text='The account called back, was entered or paid. If not, it was only targeted.')),
-                ('case', models.ForeignKey(db_index=False, on_delete=django.db.models.deletion.CASCADE, related_name='touches', to='cases.case')),
+                (
+                    "pk",
+                    models.CompositePrimaryKey(
+                        "case", "key", "time", blank=True, editable=False, primary_key=True, serialize=False
+                    ),
+                ),
+                ("key", models.BigIntegerField()),
+                ("time", models.DateTimeField()),
+                ("account_key", models.BigIntegerField(db_index=True)),
+                ("namespace", models.TextField(blank=True)),
+                ("account", models.TextField()),
+                (
+                    "hit",
+                    models.BooleanField(
+                        help_text="The account called back, was entered or paid. If not, it was only targeted."
+                    ),
+                ),
+                (
+                    "case",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="touches",
+                        to="cases.case",
+                    ),
+                ),
             ],
         ),
     ]
