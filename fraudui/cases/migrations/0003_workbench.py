@@ -24,6 +24,15 @@ class Migration(migrations.Migration):
                         "case", "field", "value", blank=True, editable=False, primary_key=True, serialize=False
                     ),
                 ),
+                (
+                    "case",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="contacts",
+                        to="cases.case",
+                    ),
+                ),
                 ("field", models.TextField()),
                 ("value", models.TextField()),
                 ("events", models.IntegerField()),
@@ -191,13 +200,6 @@ class Migration(migrations.Migration):
             model_name="case",
             index=models.Index(
                 condition=models.Q(("escalated", True), ("state", "open")), fields=["id"], name="escalated_cases"
-            ),
-        ),
-        migrations.AddField(
-            model_name="contact",
-            name="case",
-            field=models.ForeignKey(
-                db_index=False, on_delete=django.db.models.deletion.CASCADE, related_name="contacts", to="cases.case"
             ),
         ),
         migrations.AddField(
