@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import Literal, SupportsBytes
 
 import pyarrow as pa
 
@@ -39,7 +39,8 @@ class Reading:
 class Masking:
     """What must never be written anywhere. Full card numbers are always masked."""
 
-    key: bytes
+    key: bytes | SupportsBytes
+    """Asked for only when there is something to mask."""
     drop: tuple[str, ...] = ()
     mask: tuple[str, ...] = ()
 

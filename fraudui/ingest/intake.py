@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from datetime import datetime
+from functools import cached_property
 from pathlib import Path
 
 import pyarrow as pa
@@ -18,6 +19,10 @@ class _MaskingKey:
     """Derived when a value is first masked, so that reading a file without secrets creates no secret key."""
 
     def __bytes__(self) -> bytes:
+        return self._key
+
+    @cached_property
+    def _key(self) -> bytes:
         return salted_hmac("fraudui.masking", b"", algorithm="sha256").digest()
 
 
@@ -33,7 +38,7 @@ class Intake:
 
     @property
     def masking(self) -> Masking:
-        return Masking(bytes(_MaskingKey()), self.drop, self.mask)
+        return Masking(_MaskingKey(), self.drop, self.mask)
 
     def load(self, data: bytes, name: str) -> list[RawTable]:
         return read.load(data, name, self.masking, self.encoding)

@@ -123,4 +123,4 @@ def _value_token(masking: Masking, value: str) -> str:
 
 def _keyed_hash(masking: Masking, value: str) -> str:
     """80 bits, so that no two accounts meet, and in letters, so that it never looks like a number."""
-    return hmac.digest(masking.key, value.encode(), "sha256")[:10].hex().translate(_HEX_AS_LETTERS)
+    return hmac.digest(bytes(masking.key), value.encode(), "sha256")[:10].hex().translate(_HEX_AS_LETTERS)
