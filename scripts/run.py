@@ -45,6 +45,7 @@ def test(pytest_arguments: list[str]) -> None:
         "python -m mypy",
         "lint-imports",
         "python -m tests.support.chromium",
+        "python -m fraudui compile",
         "python -m pytest --numprocesses=2 --dist=loadfile",
     ]
     failed = []

@@ -12,6 +12,7 @@ from django.utils import timezone
 
 from fraudui.pipeline.score import score_step, waiting_shards
 from fraudui.pipeline.sequence import has_work, sequence_step
+from fraudui.stack.kernels import ensure_compiled
 from fraudui.store.models import LogHead, ReplayRequest, Sequencer, ShardBatch
 from scoring.streams import Stream
 
@@ -59,6 +60,7 @@ class Waiter:
 @contextmanager
 def helping(stream: Stream, on_progress: Callable[[], None] = lambda: None) -> Iterator[Waiter]:
     """Works the stream's steps in this process, under the same locks as any workers, of which there may be none."""
+    ensure_compiled()
     stop = Event()
 
     def repeat(step: Callable[[], bool]) -> None:

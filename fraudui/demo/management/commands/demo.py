@@ -1,35 +1,61 @@
 from argparse import ArgumentParser
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from typing import Any
 
-from fraudui.demo.traffic import load_traffic
-from fraudui.stack.address import Address
-from fraudui.stack.command import DatabaseCommand
+from django.conf import settings
+from django.core.management import BaseCommand
+
+from fraudui.stack.command import ready_database
+from fraudui.stack.kernels import compiling
 from fraudui.stack.options import add_address
-from fraudui.stack.serving import serving, wait_until_stopped
+from fraudui.stack.serving import check_can_serve, serving, wait_until_stopped
 from fraudui.users.actions import new_password
 from fraudui.users.models import Role, User
 
+SIGN_INS = {
+    Role.ANALYST: "works the queue",
+    Role.LEAD: "also tunes and exports",
+    Role.ADMIN: "also manages the install",
+}
 
-class Command(DatabaseCommand):
-    help = "Serves simulated traffic from a data directory of its own, and prints how to sign in."
+
+class Command(BaseCommand):
+    help = "Serve simulated traffic from a data directory of its own, and print how to sign in."
+    requires_system_checks: list[str] = []
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         add_address(parser)
 
     def handle(self, *, host: str, port: int, **_: Any) -> None:
-        Address(host, port).check_free()
-        load_traffic()
-        with serving(host, port) as url, suppress(KeyboardInterrupt):
-            self.stdout.write(f"\nThe demo is at {url}  (Ctrl-C stops it)\n\nSign in as:")
-            for role in (Role.ANALYST, Role.LEAD):
-                self.stdout.write(f"  {role.value:<8} password {self._sign_in(role)}")
-            self.stdout.flush()
-            wait_until_stopped()
+        check_can_serve(host, port)
+        with ExitStack() as services:
+            if not (loaded := settings.HOME / "loaded").exists():
+                self._load(services)
+                loaded.touch()
+            url = services.enter_context(serving(host, port))
+            with suppress(KeyboardInterrupt):
+                self._welcome(url)
+                wait_until_stopped()
 
-    def _sign_in(self, role: Role) -> str:
-        """Passwords are stored only as hashes, so each start makes new ones."""
-        user, _ = User.objects.get_or_create(username=role.value, defaults={"role": role})
-        user.set_password(password := new_password())
-        user.save()
-        return password
+    def _load(self, services: ExitStack) -> None:
+        with compiling():
+            services.enter_context(ready_database(broker=True))
+            # Imported late: a second start has no use for the engine.
+            from fraudui.demo.loading import load
+            from fraudui.demo.traffic import TRAFFIC
+        load(TRAFFIC)
+
+    def _welcome(self, url: str) -> None:
+        lines = [f"  {role.value:<8} {_renew_password(role)}   {does}" for role, does in SIGN_INS.items()]
+        self.stdout.write(f"\nThe demo is at {url}  (Ctrl-C stops it)\n\n  Username Password")
+        self.stdout.write("\n".join(lines))
+        self.stdout.write(f"\nAll of its traffic is simulated. To start afresh, stop it and delete {settings.HOME}")
+        self.stdout.flush()
+
+
+def _renew_password(role: Role) -> str:
+    """Passwords are stored only as hashes, so each start makes new ones."""
+    user, _ = User.objects.get_or_create(username=role.value, defaults={"role": role})
+    user.set_password(password := new_password())
+    user.save()
+    return password

@@ -8,6 +8,7 @@ from django.db import connections
 
 from fraudui.celery import QUEUES, app
 from fraudui.stack.command import DatabaseCommand
+from fraudui.stack.kernels import ensure_compiled
 from fraudui.stack.options import add_processes
 
 
@@ -20,6 +21,7 @@ class Command(DatabaseCommand):
         add_processes(parser)
 
     def handle(self, *, queue: str | None, processes: int, **_: Any) -> None:
+        ensure_compiled()
         if queue == "slow":
             os.nice(10)
         # Celery warns root about pickled messages; only JSON is accepted.

@@ -1,0 +1,75 @@
+"""Compiling the engine's kernels once, in one process. Left alone, each process that scores would compile them all."""
+
+import subprocess
+import sys
+import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from fraudui.stack.locks import locked
+
+SAMPLE = """\
+id,account,time,number,duration,cost
+1,100,2024-03-04T10:00:00Z,+442079460001,60,0.1
+,100,2024-03-05T10:00:00Z,+442079460002,60,0.1
+"""
+
+
+def ensure_compiled() -> None:
+    with compiling():
+        pass
+
+
+@contextmanager
+def compiling() -> Iterator[None]:
+    """Compiles while the block runs, unless that has been done, and waits for it afterwards."""
+    done = _marker()
+    if done.exists():
+        yield
+        return
+    print("Compiling the scoring engine for this machine (once, a minute or two)...", file=sys.stderr)
+    with locked(done.with_suffix(".lock")):
+        if done.exists():
+            yield
+            return
+        with _scoring_a_sample(done.with_suffix(".csv")) as process:
+            yield
+            _wait_for(process)
+        # After a failure the caller compiles for itself, and meets the cause where it can report it.
+        if process.returncode == 0:
+            done.touch()
+
+
+def _marker() -> Path:
+    # Imported late, since it loads Numba.
+    from scoring import compiled
+
+    directory = Path(compiled.CACHE_DIRECTORY)
+    directory.mkdir(parents=True, exist_ok=True)
+    # Numba keeps a separate cache for each copy of the source, and for each Python.
+    return directory / f"{zlib.crc32(repr((compiled.__file__, sys.version)).encode()):x}.done"
+
+
+@contextmanager
+def _scoring_a_sample(path: Path) -> Iterator[subprocess.Popen[bytes]]:
+    """In a process of its own, which unlike a thread can be stopped at once, and leaves a worker clean to fork."""
+    path.write_text(SAMPLE)
+    command = [sys.executable, "-P", "-m", "fraudui", "backtest", str(path), "--stream=calls", "--region=GB"]
+    silent = subprocess.DEVNULL
+    with subprocess.Popen(command, stdin=silent, stdout=silent, stderr=silent) as process:
+        try:
+            yield process
+        finally:
+            process.kill()
+
+
+def _wait_for(process: subprocess.Popen[bytes]) -> None:
+    from rich.console import Console
+    from rich.progress import Progress, SpinnerColumn, TimeElapsedColumn
+
+    console = Console(stderr=True)
+    columns = SpinnerColumn(), "Waiting for the compiler", TimeElapsedColumn()
+    with Progress(*columns, console=console, transient=True, disable=not console.is_terminal) as spinner:
+        spinner.add_task("", total=None)
+        process.wait()
