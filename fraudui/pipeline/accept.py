@@ -4,9 +4,11 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import asdict, dataclass
 from typing import Any
 
+import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 from django.db import transaction
+from django.db.models import QuerySet
 
 from fraudui.store import bulk, log
 from fraudui.store.models import Import, LogEntry
@@ -60,25 +62,38 @@ def append_records(deliveries: Sequence[Delivery], between_chunks: Callable[[int
     first = deliveries[0].origin
     imports = Import.objects.filter(pk__in=[delivery.origin.pk for delivery in deliveries])
     for chunk in _chunks(first.stream, deliveries):
-        times, payload = pc.min_max(chunk["time"]).as_py(), pack(chunk)
-        with transaction.atomic(savepoint=False):
-            position = log.append(
-                first.stream,
-                LogEntry.Kind.RECORDS,
-                payload=payload,
-                size=len(chunk),
-                earliest=times["min"],
-                latest=times["max"],
-                backfill=first.backfill,
-            )
-            bulk.execute(
-                """UPDATE store_import SET first_position = coalesce(first_position, %s), last_position = %s
-                   WHERE id = ANY(%s)""",
-                [position, position, to_array(pc.unique(pc.shift_right(chunk["pointer"], ROW_BITS)))],
-            )
-        if between_chunks:
+        position = _append(first, chunk, imports)
+        if position and between_chunks:
             between_chunks(position)
     imports.filter(state=Import.State.ACCEPTING).update(state=Import.State.ACCEPTED)
+
+
+@transaction.atomic(savepoint=False)
+def _append(first: Import, chunk: pa.Table, imports: QuerySet[Import]) -> int | None:
+    """Leaves out the records of an import that has been withdrawn meanwhile. None if that is all of them."""
+    # Locked before the log, as a withdrawal does, so that no record can follow its import's withdrawal.
+    standing = imports.exclude(state=Import.State.WITHDRAWN).order_by("pk").select_for_update(no_key=True)
+    origin = to_array(chunk["pointer"]) >> ROW_BITS
+    kept = np.isin(origin, list(standing.values_list("pk", flat=True)))
+    if not kept.any():
+        return None
+    chunk = chunk if kept.all() else chunk.filter(kept)
+    times = pc.min_max(chunk["time"]).as_py()
+    position = log.append(
+        first.stream,
+        LogEntry.Kind.RECORDS,
+        payload=pack(chunk),
+        size=len(chunk),
+        earliest=times["min"],
+        latest=times["max"],
+        backfill=first.backfill,
+    )
+    bulk.execute(
+        """UPDATE store_import SET first_position = coalesce(first_position, %s), last_position = %s
+           WHERE id = ANY(%s)""",
+        [position, position, np.unique(origin[kept])],
+    )
+    return position
 
 
 def _chunks(stream: str, deliveries: Sequence[Delivery]) -> Iterator[pa.Table]:

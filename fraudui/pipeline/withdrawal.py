@@ -16,7 +16,7 @@ from fraudui.store.events import delete_events, events_with_keys_of, insert_even
 from fraudui.store.models import Import, LogEntry, SegmentState, Sequencer
 from fraudui.store.payloads import unpack
 from scoring.clock import DAY, NEVER
-from scoring.columns import byte_runs, to_array
+from scoring.columns import byte_runs, to_array, to_times
 from scoring.reconcile import PART, ROW_BITS, reconcile
 from scoring.streams import Stream
 
@@ -34,7 +34,7 @@ def withdraw(stream: Stream, sequencer: Sequencer, origin: Import, backfill: boo
             delete_events(stream, events)
             insert_events(stream, remade)
             sequencer.events += len(remade) - len(events)
-            touched.append(_spans(events["account_key"], events["time"], events["ended"]))
+            touched += [_spans(each["account_key"], each["time"], each["ended"]) for each in (events, remade)]
     if touched:
         spans = pa.concat_tables(touched)
         _rescore(stream, sequencer, _spans(*spans.columns), origin, backfill)
@@ -47,22 +47,26 @@ def _records(entries: QuerySet[LogEntry]) -> Iterator[pa.Table]:
         yield unpack(bulk.fetch(query, [stream, position])[0][0])
 
 
-def _made_from(events: pa.Table, origin: Import) -> pa.Table:
+def _parts(events: pa.Table) -> tuple[np.ndarray, np.ndarray]:
+    """What the events keep of their records, and the row of the event that each belongs to."""
     data, offsets = byte_runs(events["parts"])
-    own = np.flatnonzero(data.view(PART)["pointer"] >> ROW_BITS == origin.pk)
-    return events.take(np.unique(np.searchsorted(offsets, own * PART.itemsize, "right") - 1))
+    return data.view(PART), np.repeat(np.arange(len(events)), np.diff(offsets) // PART.itemsize)
+
+
+def _made_from(events: pa.Table, origin: Import) -> pa.Table:
+    parts, event = _parts(events)
+    return events.take(np.unique(event[parts["pointer"] >> ROW_BITS == origin.pk]))
 
 
 def _remake(stream: Stream, events: pa.Table, entries: QuerySet[LogEntry], withdrawn: np.ndarray) -> pa.Table:
-    """From the other imports' records, which include those that were mere duplicates until now."""
-    spans = events.select(["key", "time", "ended"]).rename_columns(["key", "first", "last"])
+    """From the other imports' records. Those that were mere duplicates until now share a key and time with a part."""
+    parts, event = _parts(events)
+    wanted = pa.table({"key": events["key"].take(event), "time": to_times(parts["time"])})
+    times = pc.min_max(wanted["time"]).as_py()
     others = []
-    for records in _records(
-        entries.filter(earliest__lte=pc.max(spans["last"]).as_py(), latest__gte=pc.min(spans["first"]).as_py())
-    ):
+    for records in _records(entries.filter(earliest__lte=times["max"], latest__gte=times["min"])):
         places = pa.table({"key": records["key"], "time": records["time"], "row": np.arange(len(records))})
-        inside = (pc.field("time") >= pc.field("first")) & (pc.field("time") <= pc.field("last"))
-        records = records.take(np.unique(to_array(places.join(spans, "key", join_type="inner").filter(inside)["row"])))
+        records = records.take(np.sort(to_array(places.join(wanted, ["key", "time"], join_type="left semi")["row"])))
         others.append(records.filter(~np.isin(to_array(records["pointer"]) >> ROW_BITS, withdrawn)))
     return reconcile(stream, pa.concat_tables(others)).events
 
