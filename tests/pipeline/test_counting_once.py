@@ -7,8 +7,9 @@ import pytest
 from fraudui.store.models import Event
 from fraudui.store.queries import raw_records
 from tests.cases import traffic
+from tests.cases.traffic import NIGHT
 from tests.pipeline.feeding import events, feed, import_file, open_cases, peaks, profiles, status, whole_events
-from tests.pipeline.weeks import NIGHT, honest_call
+from tests.pipeline.weeks import honest_call
 from tests.scoring.formats.asterisk_rows import PARIS, incoming, internal, master, row
 from tests.scoring.formats.test_radius import packet
 

@@ -7,8 +7,9 @@ import pytest
 from fraudui.cases.models import Case
 from fraudui.store.models import Event
 from fraudui.store.queries import shown_status, stream_clock
+from tests.cases.traffic import NIGHT
 from tests.pipeline.feeding import events, feed, open_accounts, peak, profiles, start_again
-from tests.pipeline.weeks import ATTACK, HONEST, NIGHT, VICTIM, honest_call, later, time_of
+from tests.pipeline.weeks import ATTACK, HONEST, VICTIM, honest_call, later, time_of
 
 LONG_AGO = datetime(1980, 1, 6, tzinfo=UTC)
 

@@ -38,7 +38,7 @@ class Installation(CommandLine):
         for process in psutil.process_iter():
             with suppress(psutil.Error):
                 inside = Path(process.cwd()).is_relative_to(self.home)
-                if inside or process.environ().get("FRAUDUI_HOME") == str(self.home):
+                if inside or Path(process.environ().get("FRAUDUI_HOME", "")).is_relative_to(self.home):
                     found.append(process)
         return found
 
@@ -55,7 +55,8 @@ def installation(tmp_path: Path) -> Iterator[Installation]:
     installation = Installation(tmp_path / f"fraud data, {'long ' * 12}home")
     yield installation
     installation.kill_everything()
-    places.socket_home(installation.home).unlink(missing_ok=True)
+    for home in installation.home, installation.home / "demo":
+        places.socket_home(home).unlink(missing_ok=True)
     shutil.rmtree(installation.home, ignore_errors=True)
 
 
