@@ -14,13 +14,12 @@ from tests.scoring.formats.asterisk_rows import PARIS, incoming, internal, maste
 from tests.scoring.formats.test_radius import packet
 
 
-def test_a_call_that_rings_five_phones_is_one_answered_call_that_keeps_its_records():
+def test_a_call_that_rings_five_phones_is_one_answered_call():
     rings = [incoming(f"20{phone}", dst="600", talk=60 * (phone == 3), sequence=phone) for phone in range(5)]
 
     feed(master(*rings), timezone="UTC", trunk="carrier")
 
     assert events("status", "duration") == [("answered", 60)]
-    assert len(raw_records(Event.objects.get())) == 5
 
 
 @pytest.mark.parametrize("order", [1, -1], ids=["in order", "reversed"])
@@ -40,6 +39,8 @@ def test_a_start_a_stop_a_late_interim_and_a_second_stop_are_one_finished_call()
 
     assert events("status", "duration") == [("answered", 700)]
     assert peaks() == at_the_stop
+    kinds = {record.values["Acct-Status-Type"] for record in raw_records(Event.objects.get())}
+    assert kinds == {"Start", "Interim-Update", "Stop"}
     assert status()["events"] == 1
 
 
