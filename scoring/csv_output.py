@@ -1,7 +1,7 @@
 """Tables as CSV that is safe to open in a spreadsheet."""
 
 import json
-from typing import BinaryIO
+from typing import IO
 
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -9,14 +9,29 @@ import pyarrow.csv
 
 from scoring.columns import Column
 
-# A spreadsheet runs what starts like a formula. A signed number, such as a phone number, runs nothing.
-FORMULA = r"^[=+\-@\t\r]"
+# A spreadsheet runs what starts like a formula, so such text gets an apostrophe in front. Text that already looks
+# guarded gets another, which makes the guard reversible. A signed number, such as a phone number, runs nothing.
+FORMULA = r"'*[\s\p{Z}]*[=+\-@\t\r]"
 SIGNED_NUMBER = r"^[+\-][0-9]+(\.[0-9]+)?$"
 
 
-def write_csv(table: pa.Table, output: BinaryIO) -> None:
-    header = _inert(pa.array(table.column_names)).to_pylist()
-    pyarrow.csv.write_csv(pa.table([_cells(column) for column in table.columns], header), output)
+def write_csv(table: pa.Table, output: IO[bytes], header: bool = True) -> None:
+    names = _guarded(pa.array(table.column_names)).to_pylist()
+    cells = pa.table([_cells(column) for column in table.columns], names)
+    pyarrow.csv.write_csv(cells, output, pyarrow.csv.WriteOptions(include_header=header))
+
+
+def without_guard(text: Column) -> Column:
+    """The text that `write_csv` was given."""
+    return pc.replace_substring_regex(text, f"^'({FORMULA})", r"\1")
+
+
+def times_as_text(column: Column) -> Column:
+    """ISO 8601 in UTC. A column of anything else stays as it is."""
+    if not pa.types.is_timestamp(column.type):
+        return column
+    text = pc.replace_substring(column.cast(pa.timestamp("us")).cast(pa.string()), " ", "T")
+    return pc.binary_join_element_wise(pc.replace_substring(text, ".000000", ""), "Z", "")
 
 
 def with_extra_columns(events: pa.Table) -> pa.Table:
@@ -34,12 +49,9 @@ def with_extra_columns(events: pa.Table) -> pa.Table:
 
 
 def _cells(column: Column) -> Column:
-    if pa.types.is_timestamp(column.type):
-        text = pc.replace_substring(column.cast(pa.timestamp("us")).cast(pa.string()), " ", "T")
-        return pc.binary_join_element_wise(pc.replace_substring(text, ".000000", ""), "Z", "")
-    return _inert(column) if pa.types.is_string(column.type) else column
+    return _guarded(column) if pa.types.is_string(column.type) else times_as_text(column)
 
 
-def _inert(text: Column) -> Column:
-    risky = pc.and_not(pc.match_substring_regex(text, FORMULA), pc.match_substring_regex(text, SIGNED_NUMBER))
+def _guarded(text: Column) -> Column:
+    risky = pc.and_not(pc.match_substring_regex(text, f"^{FORMULA}"), pc.match_substring_regex(text, SIGNED_NUMBER))
     return pc.if_else(risky, pc.binary_join_element_wise("'", text, ""), text)

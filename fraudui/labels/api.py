@@ -1,23 +1,31 @@
 from django.http import StreamingHttpResponse
-from rest_framework.exceptions import ValidationError
-from rest_framework.renderers import JSONRenderer
+from drf_spectacular.types import OpenApiTypes
+from drf_spectacular.utils import extend_schema
 from rest_framework.request import Request
-from rest_framework.views import APIView
 
-from fraudui.labels.export import FORMATS
-from fraudui.labels.views import export_response
+from fraudui.labels.export import export_incidents
+from fraudui.labels.export.formats import FORMATS
+from fraudui.labels.forms import ExportForm, OptionalChoice
+from fraudui.labels.parameters import FileView, checked, described
+from fraudui.labels.views import as_download
 from fraudui.users.models import Role
 
+CONTENT_TYPES = [*(each.content_type for each in FORMATS.values()), "application/zip"]
 
-class Incidents(APIView):
+
+class ExportQuery(ExportForm):
+    format = OptionalChoice(list(FORMATS), "JSON Lines")
+
+
+class Incidents(FileView):
     roles = (Role.LEAD,)
 
+    @extend_schema(
+        summary="Export labelled incidents",
+        description="JSON Lines unless `format` says otherwise. With `include`, a zip archive with a file a table.",
+        parameters=described(ExportQuery),
+        responses={**{(200, kind): OpenApiTypes.BINARY for kind in CONTENT_TYPES}, 400: OpenApiTypes.OBJECT},
+    )
     def get(self, request: Request) -> StreamingHttpResponse:
-        name = request.query_params.get("format", "jsonl")
-        if name not in FORMATS:
-            raise ValidationError({"format": [f"Choose one of {', '.join(FORMATS)}."]})
-        return export_response(name)
-
-    def perform_content_negotiation(self, request: Request, force: bool = False) -> tuple[JSONRenderer, str]:
-        """Only errors go through a renderer, so `Accept: text/csv` is no reason to refuse."""
-        return JSONRenderer(), JSONRenderer.media_type
+        chosen = checked(ExportQuery, request)
+        return as_download(export_incidents(request.user, chosen, chosen.cleaned_data.pop("format") or "jsonl"))

@@ -1,8 +1,26 @@
 import os
 import shutil
+import sys
 import tempfile
 from collections.abc import Iterable
 from pathlib import Path
+
+from django.core.management import CommandError
+
+
+def write_output(path: Path | None, chunks: Iterable[bytes]) -> None:
+    """A command's result, to the file or else to standard output."""
+    try:
+        if path:
+            write_whole(path, chunks)
+        else:
+            sys.stdout.buffer.writelines(chunks)
+            sys.stdout.buffer.flush()
+    except BrokenPipeError:
+        # The reader, such as `head`, has had enough. The command line ends quietly on that.
+        raise
+    except OSError as error:
+        raise CommandError(f"Cannot write {path or 'the output'}: {error.strerror}.") from error
 
 
 def write_whole(path: Path, chunks: Iterable[bytes]) -> None:

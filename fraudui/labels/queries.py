@@ -1,46 +1,44 @@
-from collections.abc import Iterator
+from collections.abc import Iterable
 from typing import Any
 
-from django.db.models import F, OuterRef, QuerySet, Subquery
+from django.db.models import F, OuterRef, QuerySet, Subquery, TextField, Value
+from django.db.models.functions import Coalesce, NullIf
 
+from fraudui.labels.forms import ExportForm
 from fraudui.labels.models import Label
+from fraudui.store.models import Peak
 
-Incident = dict[str, Any]
-
-# Name and Arrow type. The first six are the columns of a labels file.
-INCIDENT_COLUMNS = {
-    "label": "string",
-    "account": "string",
-    "start": "time",
-    "end": "time",
-    "known_at": "time",
-    "kind": "string",
-    "stream": "string",
-    "namespace": "string",
-    "case_id": "int64",
-    "risk": "float64",
-    "reason": "string",
-    "analyst": "string",
-    "note": "string",
-}
+LOOKUPS = {"since": "end__gte", "until": "start__lte", "stream": "stream", "segment": "segment", "verdict": "label"}
 
 
-def incidents() -> Iterator[Incident]:
-    """Every label, oldest first, read through a cursor so that memory stays flat."""
-    verdicts = Label.objects.filter(pk=OuterRef("pk"), case__history__kind="decided")
-    labels = Label.objects.annotate(
+def incidents(chosen: ExportForm) -> QuerySet[Label]:
+    """The standing labels that the form picks. One that reaches into the period counts."""
+    wanted = {lookup: value for name, lookup in LOOKUPS.items() if (value := chosen.cleaned_data[name])}
+    labels = Label.objects.standing()
+    return (labels.alias(segment=_segment()) if "segment" in wanted else labels).filter(**wanted)
+
+
+def incident_details(ids: list[int]) -> Iterable[dict[str, Any]]:
+    verdicts = Label.objects.filter(pk=OuterRef("pk"), case__history__kind__in=("decided", "reversed"))
+    labels = Label.objects.filter(pk__in=ids).annotate(
+        segment=_segment(),
         risk=F("case__risk"),
         reason=F("case__reason"),
         analyst=F("author__username"),
         note=Subquery(verdicts.order_by("-case__history__id").values("case__history__note")[:1]),
     )
-    for row in labels.order_by("id").values_list(*INCIDENT_COLUMNS).iterator():
-        yield dict(zip(INCIDENT_COLUMNS, row, strict=True))
+    return labels.order_by("id").values()
 
 
-def label_count() -> int:
-    return Label.objects.count()
+def any_incidents() -> bool:
+    return Label.objects.standing().exists()
 
 
-def newest_labels(most: int = 50) -> QuerySet[Label]:
-    return Label.objects.select_related("author").order_by("-id")[:most]
+def newest(labels: QuerySet[Label], most: int = 50) -> QuerySet[Label]:
+    return labels.select_related("author").order_by("-id")[:most]
+
+
+def _segment() -> Coalesce:
+    """The case's segment. For a label without one, the segment in which its account was last scored."""
+    last_scored = Peak.objects.filter(account_key=OuterRef("account_key")).order_by("-day").values("segment")[:1]
+    return Coalesce(NullIf("case__segment", Value("")), Subquery(last_scored), output_field=TextField())

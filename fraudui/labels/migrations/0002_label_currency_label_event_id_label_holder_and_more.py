@@ -4,45 +4,50 @@ from django.db import migrations, models
 
 
 class Migration(migrations.Migration):
-
     dependencies = [
-        ('labels', '0001_initial'),
+        ("labels", "0001_initial"),
     ]
 
     operations = [
         migrations.AddField(
-            model_name='label',
-            name='currency',
+            model_name="label",
+            name="currency",
             field=models.TextField(blank=True),
         ),
         migrations.AddField(
-            model_name='label',
-            name='event_id',
-            field=models.TextField(blank=True, help_text='Where it is about one event, which began at `start`.'),
+            model_name="label",
+            name="event_id",
+            field=models.TextField(blank=True, help_text="Where it is about one event, which began at `start`."),
         ),
         migrations.AddField(
-            model_name='label',
-            name='holder',
-            field=models.TextField(blank=True, choices=[('compromised', 'Compromised'), ('fraudulent', 'Fraudulent')], help_text='Whether the account was a victim or the culprit.'),
+            model_name="label",
+            name="holder",
+            field=models.TextField(
+                blank=True,
+                choices=[("compromised", "Compromised"), ("fraudulent", "Fraudulent")],
+                help_text="Whether the account was a victim or the culprit.",
+            ),
         ),
         migrations.AddField(
-            model_name='label',
-            name='loss',
+            model_name="label",
+            name="loss",
             field=models.FloatField(null=True),
         ),
         migrations.AddField(
-            model_name='label',
-            name='retracted_position',
-            field=models.BigIntegerField(help_text='The position from which it no longer holds.', null=True),
+            model_name="label",
+            name="retracted_position",
+            field=models.BigIntegerField(help_text="The position from which it no longer holds.", null=True),
         ),
         migrations.AddField(
-            model_name='label',
-            name='source',
-            field=models.TextField(choices=[('case', 'Case'), ('report', 'Report'), ('file', 'File'), ('audit', 'Audit')], default='case'),
+            model_name="label",
+            name="source",
+            field=models.TextField(
+                choices=[("case", "Case"), ("report", "Report"), ("file", "File"), ("audit", "Audit")], default="case"
+            ),
         ),
         migrations.AlterField(
-            model_name='label',
-            name='label',
-            field=models.TextField(choices=[('fraud', 'Fraud'), ('legit', 'Legit'), ('nonpayment', 'Nonpayment')]),
+            model_name="label",
+            name="label",
+            field=models.TextField(choices=[("fraud", "Fraud"), ("legit", "Legit"), ("nonpayment", "Nonpayment")]),
         ),
     ]

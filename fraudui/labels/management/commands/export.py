@@ -1,14 +1,16 @@
-import os
 import sys
-from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
 from django.core.management.base import CommandError, CommandParser
 
-from fraudui.labels.export import FORMATS
-from fraudui.labels.files import write_whole
+from fraudui.labels.export import export_incidents
+from fraudui.labels.export.formats import FORMATS
+from fraudui.labels.files import write_output
+from fraudui.labels.forms import EXTRAS, ExportForm
+from fraudui.labels.models import Label
 from fraudui.stack.command import DatabaseCommand
+from scoring.streams import STREAMS
 
 
 class Command(DatabaseCommand):
@@ -18,26 +20,23 @@ class Command(DatabaseCommand):
         parser.add_argument("subject", choices=["incidents"])
         parser.add_argument("--format", choices=FORMATS, help="default: as the output's name ends, else csv")
         parser.add_argument("--output", type=Path, metavar="FILE", help="default: standard output")
+        parser.add_argument("--since", metavar="DATE", help="only incidents that lasted until this date or time")
+        parser.add_argument("--until", metavar="DATE", help="only incidents that had begun by this date or time")
+        parser.add_argument("--stream", choices=STREAMS)
+        parser.add_argument("--segment")
+        parser.add_argument("--verdict", choices=Label.Value.values)
+        parser.add_argument("--include", choices=EXTRAS, action="append", help="repeatable; makes a zip archive")
 
     def handle(self, *args: Any, format: str | None, output: Path | None, **options: Any) -> None:
+        chosen = ExportForm(options)
+        if not chosen.is_valid():
+            raise CommandError(chosen.errors_as_options())
         ending = output.suffix.removeprefix(".").lower() if output else ""
         name = format or (ending if ending in FORMATS else "csv")
-        if output is None and name == "parquet" and sys.stdout.isatty():
-            raise CommandError("Parquet is not text. Give --output FILE.")
-        chunks = FORMATS[name].chunks()
-        try:
-            if output:
-                write_whole(output, chunks)
-            else:
-                _print(chunks)
-        except OSError as error:
-            raise CommandError(f"Cannot write {output or 'the export'}: {error.strerror}.") from error
-
-
-def _print(chunks: Iterable[bytes]) -> None:
-    try:
-        sys.stdout.buffer.writelines(chunks)
-        sys.stdout.buffer.flush()
-    except BrokenPipeError:
-        # The reader, such as `head`, has had enough. Python would complain again when it flushes at exit.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        if options["include"] and ending in FORMATS:
+            raise CommandError("With --include the export is a zip archive. Give --output a name that ends in .zip.")
+        if ending == "zip" and not options["include"]:
+            raise CommandError(f"Without --include the export is one file. Give --output a name that ends in .{name}.")
+        if output is None and (options["include"] or not FORMATS[name].is_text) and sys.stdout.isatty():
+            raise CommandError("This export is not text. Give --output FILE.")
+        write_output(output, export_incidents(None, chosen, name).chunks)
