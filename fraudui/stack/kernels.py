@@ -1,5 +1,6 @@
 """Compiling the engine's kernels once, in one process. Left alone, each process that scores would compile them all."""
 
+import fcntl
 import subprocess
 import sys
 import zlib
@@ -7,7 +8,9 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from fraudui.stack.locks import locked
+from django.core.management import CommandError
+
+from fraudui.stack.locks import try_lock
 
 SAMPLE = """\
 id,account,time,number,duration,cost
@@ -28,11 +31,11 @@ def compiling() -> Iterator[None]:
     if done.exists():
         yield
         return
-    print("Compiling the scoring engine for this machine (once, a minute or two)...", file=sys.stderr)
-    with locked(done.with_suffix(".lock")):
+    with _sole_compiler(done.with_suffix(".lock")):
         if done.exists():
             yield
             return
+        print("Compiling the scoring engine for this machine (once, a minute or two)...", file=sys.stderr)
         with _scoring_a_sample(done.with_suffix(".csv")) as process:
             yield
             _wait_for(process)
@@ -46,9 +49,22 @@ def _marker() -> Path:
     from scoring import compiled
 
     directory = Path(compiled.CACHE_DIRECTORY)
-    directory.mkdir(parents=True, exist_ok=True)
     # Numba keeps a separate cache for each copy of the source, and for each Python.
     return directory / f"{zlib.crc32(repr((compiled.__file__, sys.version)).encode()):x}.done"
+
+
+@contextmanager
+def _sole_compiler(path: Path) -> Iterator[None]:
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        lock = path.open("a")
+    except OSError as error:
+        raise CommandError(f"Cannot write to {path.parent}: {error.strerror}. Set FRAUDUI_CACHE.") from error
+    with lock:
+        if not try_lock(lock):
+            print("Waiting for another process to compile the scoring engine...", file=sys.stderr)
+            fcntl.flock(lock, fcntl.LOCK_EX)
+        yield
 
 
 @contextmanager
