@@ -10,6 +10,7 @@ from django.core.exceptions import ImproperlyConfigured
 from django.core.management import CommandError, execute_from_command_line
 
 from fraudui.stack import places
+from fraudui.stack.help import list_of_commands
 from fraudui.stack.signals import Terminated, unwind_on_signals
 
 # Django's own commands cannot derive from DatabaseCommand, so the database is started for them here.
@@ -43,6 +44,9 @@ def _run(arguments: list[str]) -> None:
     import_module(os.environ["DJANGO_SETTINGS_MODULE"])
     from fraudui.stack.embedded import embedded_services
 
+    if arguments in ([], ["help"], ["--help"], ["-h"]):
+        print(list_of_commands())
+        return
     with embedded_services() if command in DJANGO_DATABASE_COMMANDS else nullcontext():
         execute_from_command_line(["fraudui", *arguments])
 

@@ -1,4 +1,5 @@
 import os
+import re
 import stat
 from concurrent.futures import ThreadPoolExecutor
 from subprocess import PIPE
@@ -14,6 +15,13 @@ def test_a_command_that_needs_no_database_leaves_no_home(installation):
     installation("check")
 
     assert not installation.home.exists()
+
+
+def test_help_describes_our_commands_and_leaves_out_djangos(installation):
+    described = dict(re.findall(r"^  (\w+) +(.+)", installation("--help").stdout, re.MULTILINE))
+
+    assert {"demo", "import", "serve", "token", "user"} <= set(described)
+    assert "startproject" not in described
 
 
 def test_an_unreachable_database_is_one_line_without_its_password(installation):
