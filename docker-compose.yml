@@ -10,6 +10,7 @@ x-fraudui: &fraudui
     BROKER_URL: redis://:${VALKEY_PASSWORD:?set it in .env}@valkey/0
     FRAUDUI_SECRET_KEY: ${FRAUDUI_SECRET_KEY:?set it in .env}
     FRAUDUI_ALLOWED_HOSTS: ${FRAUDUI_ALLOWED_HOSTS:-}
+    FRAUDUI_URL: ${FRAUDUI_URL:-}
     FRAUDUI_REGION: ${FRAUDUI_REGION:-}
     FRAUDUI_TIMEZONE: ${FRAUDUI_TIMEZONE:-}
   depends_on:
