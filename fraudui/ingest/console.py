@@ -1,25 +1,28 @@
 """What commands that read files say on stderr."""
 
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 
+from django.core.exceptions import ValidationError
 from django.core.management import CommandError
 from django.db.models import F, Sum
 
-from fraudui.pipeline.accept import Delivery, append_records
-from fraudui.pipeline.locks import bulk_import
-from fraudui.pipeline.waiting import helping
+from fraudui.ingest.actions import append_and_score
+from fraudui.pipeline.accept import Delivery
 from fraudui.store.models import Import
 from scoring.reading import Parsed, RawTable, ReadError
-from scoring.streams import STREAMS
 
 REJECTS_SHOWN = 10
 
 
+def printable(text: str) -> str:
+    """A cause quotes the file, and a file must not be able to drive the terminal."""
+    return "".join(letter if letter.isprintable() else repr(letter)[1:-1] for letter in text)
+
+
 def say(text: str) -> None:
-    # A cause quotes the file, and a file must not be able to drive the terminal.
-    print("".join(letter if letter.isprintable() else repr(letter)[1:-1] for letter in text), file=sys.stderr)
+    print(printable(text), file=sys.stderr)
 
 
 @contextmanager
@@ -27,7 +30,9 @@ def plain_errors() -> Iterator[None]:
     try:
         yield
     except ReadError as error:
-        raise CommandError(str(error)) from None
+        raise CommandError(printable(str(error))) from None
+    except ValidationError as error:
+        raise CommandError(printable(" ".join(error.messages))) from None
 
 
 def report_reading(raw: RawTable, parsed: Parsed) -> None:
@@ -52,6 +57,13 @@ def report_import(origin: Import) -> None:
     say(f"{origin.name}: {origin.rows:,} rows: {', '.join([first, *others])} (import {origin.pk})")
 
 
+def score_and_report(streams: Mapping[str, Sequence[Delivery]]) -> None:
+    for stream, deliveries in streams.items():
+        score_with_progress(stream, deliveries)
+        for delivery in deliveries:
+            report_import(Import.objects.get(pk=delivery.origin.pk))
+
+
 def score_with_progress(stream: str, deliveries: Sequence[Delivery]) -> None:
     from rich.console import Console
     from rich.progress import Progress
@@ -66,8 +78,4 @@ def score_with_progress(stream: str, deliveries: Sequence[Delivery]) -> None:
                 done = imports.aggregate(done=Sum(F("events") + F("merged") + F("duplicates")))["done"]
                 bar.update(task, completed=done)
 
-        with helping(STREAMS[stream], show) as waiter:
-            with bulk_import(stream):
-                append_records(deliveries, waiter.keep_pace)
-                waiter.catch_up()
-            waiter.finish()
+        append_and_score(deliveries, show)

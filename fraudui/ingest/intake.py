@@ -1,6 +1,7 @@
 """How records are read: the settings of a command, request or source, over those of the install. No database."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from datetime import datetime
 from functools import cached_property
@@ -33,6 +34,8 @@ class Intake:
     mask: tuple[str, ...] = ()
     encoding: str | None = None
     rates: pa.Table | None = None
+    rates_are_saved: bool = False
+    """Whether a source holds the rate deck, so that an import need not."""
     details_of: Callable[[str, pa.Array], pa.Table] | None = None
     """Given a namespace and accounts, their rows of the accounts file."""
 
@@ -58,15 +61,25 @@ class Intake:
         details = self.details_of(reading.namespace, parsed.records["account"].unique())
         return replace(parsed, records=with_account_details(parsed.records, details))
 
+    def parse_all(self, raws: list[RawTable], received: datetime) -> list[tuple[RawTable, Parsed]]:
+        files = []
+        for raw in raws:
+            with _naming(raw.name if len(raws) > 1 else ""):
+                files.append((raw, self.parse(raw, received)))
+        return files
+
     def read_paths(self, paths: list[Path], received: datetime) -> list[tuple[RawTable, Parsed]]:
         """Reads every file before any is used, so that one bad file stops all of them."""
         files = []
         for path in paths:
-            name = path.name
-            try:
-                for raw in self.load_path(path):
-                    name = raw.name
-                    files.append((raw, self.parse(raw, received)))
-            except ReadError as error:
-                raise type(error)(str(error) if name in str(error) else f"{name}: {error}") from None
+            with _naming(path.name):
+                files += self.parse_all(self.load_path(path), received)
         return files
+
+
+@contextmanager
+def _naming(name: str) -> Iterator[None]:
+    try:
+        yield
+    except ReadError as error:
+        raise type(error)(str(error) if name in str(error) else f"{name}: {error}") from None

@@ -6,9 +6,14 @@ from dataclasses import fields, replace
 from pathlib import Path
 from typing import Any
 
+import pyarrow as pa
+
 from fraudui.ingest.intake import Intake
 from scoring import read
-from scoring.reading import ReadError, Reading
+from scoring.reading import RawTable, ReadError, Reading
+
+PLAIN = Intake(Reading())
+SNAPSHOTS = "asterisk-channels"
 
 
 def add_reading_arguments(parser: ArgumentParser) -> None:
@@ -31,18 +36,25 @@ def add_reading_arguments(parser: ArgumentParser) -> None:
     add("--rates", type=Path, metavar="FILE", help="a rate deck (prefix, price a minute) for calls with no cost")
 
 
+def add_source_argument(parser: ArgumentParser) -> None:
+    parser.add_argument("--source", metavar="NAME", help="a saved source, whose settings the other options override")
+
+
 def add_accounts_argument(parser: ArgumentParser) -> None:
     parser.add_argument("--accounts", type=Path, metavar="FILE", help="each account's plan, customer and segment")
 
 
 def intake_from(options: Mapping[str, Any], base: Intake | None = None) -> Intake:
     """The options override `base`, except that they cannot unmask what it masks."""
-    base = base or Intake(Reading())
-    given = {field.name: options[field.name] for field in fields(Reading) if options.get(field.name)}
+    base = base or PLAIN
+    if options.get("format") and base.reading.format != options["format"] == SNAPSHOTS:
+        # Snapshots come beside a source's records, and have none of their columns.
+        base = replace(base, reading=replace(base.reading, mapping={}))
+    given = {field.name: options[field.name] for field in fields(Reading) if options.get(field.name) is not None}
     reading = replace(
         base.reading,
         **given,
-        mapping={**base.reading.mapping, **_mapping(options.get("map") or [])},
+        mapping={**base.reading.mapping, **parse_mapping(options.get("map") or [])},
         trunks=tuple(options.get("trunk") or base.reading.trunks),
     )
     intake = replace(
@@ -53,18 +65,28 @@ def intake_from(options: Mapping[str, Any], base: Intake | None = None) -> Intak
         encoding=options.get("encoding") or base.encoding,
     )
     if options.get("rates"):
-        intake = replace(intake, rates=read.read_rates(intake.load_path(options["rates"])[0], reading))
+        intake = replace(intake, rates=rates_in(PLAIN.load_path(options["rates"]), reading), rates_are_saved=False)
     if options.get("accounts"):
-        details = read.read_accounts(intake.load_path(options["accounts"])[0], reading)
+        details = read.read_accounts(intake.load_path(options["accounts"])[0], _without_mapping(reading))
         intake = replace(intake, details_of=lambda namespace, accounts: details)
     return intake
 
 
-def _mapping(pairs: list[str]) -> dict[str, str]:
+def rates_in(files: list[RawTable], reading: Reading) -> pa.Table:
+    return read.read_rates(files[0], _without_mapping(reading))
+
+
+def _without_mapping(reading: Reading) -> Reading:
+    """For a table given beside the records: the mapping is theirs."""
+    return replace(reading, mapping={})
+
+
+def parse_mapping(pairs: list[str]) -> dict[str, str]:
+    """`FIELD=` leaves a field empty."""
     mapping = {}
     for pair in pairs:
-        field, _, column = pair.partition("=")
-        if not field or not column:
+        field, equals, column = pair.partition("=")
+        if not field or not equals:
             raise ReadError(f"Write a mapping as FIELD=COLUMN, such as account=user, and not {pair!r}.")
-        mapping[field.strip().lower()] = column
+        mapping[field.strip().lower()] = column.strip()
     return mapping

@@ -3,8 +3,6 @@
 A snapshot is put into the shape of that record, so that both get the same account, id and start.
 """
 
-import re
-
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -35,7 +33,6 @@ ARI = {
     "accountcode": "accountcode",
     "uniqueid": "id",
 }
-TAKEN_FOR_CSV = "This list of channels looks too much like CSV. Send it as JSON lines, with: jq -Rc '{message: .}'"
 NO_TIME = (
     "ARI's list of channels does not say when it was taken. Add that to each channel as `snapshot_time`, "
     "for example with: jq 'map(.snapshot_time = now)'"
@@ -43,10 +40,10 @@ NO_TIME = (
 
 
 def recognises(table: pa.Table) -> bool:
-    if Cells(table).has("creationtime", "dialplan.exten", "name", "state") or _has_channel_for_header(table):
+    if Cells(table).has("creationtime", "dialplan.exten", "name", "state"):
         return True
-    is_lines = not {"1", "message"}.isdisjoint(table.column_names)
-    return is_lines and mostly(pc.extract_regex(_lines(table.slice(0, SAMPLE)), CONCISE).is_valid())
+    cells = Cells(table.slice(0, SAMPLE))
+    return cells.has("message") and mostly(pc.extract_regex(cells("message"), CONCISE).is_valid())
 
 
 def translate(table: pa.Table, reading: Reading) -> Translation:
@@ -84,25 +81,10 @@ def _from_ari(cells: Cells, reading: Reading) -> tuple[dict[str, pa.Array], np.n
 
 def _from_concise(table: pa.Table) -> tuple[dict[str, pa.Array], np.ndarray, np.ndarray]:
     """A channel's id holds the second it began and the line its age, so the snapshot dates itself."""
-    if _has_channel_for_header(table):
-        raise ReadError(TAKEN_FOR_CSV)
-    fields = pc.extract_regex(_lines(table), CONCISE)
+    fields = pc.extract_regex(Cells(table)("message"), CONCISE)
     channels = {field.name: pc.struct_field(fields, field.name) for field in fields.type}
     start = id_epochs(channels["uniqueid"])
     return channels, start, start + numbers(channels["age"])
-
-
-def _lines(table: pa.Table) -> pa.Array:
-    if "message" in table.column_names:
-        return Cells(table)("message")
-    # Read as CSV, a line has been split at the commas in Dial's arguments, or at the semicolon in a Local channel.
-    pieces = (column.combine_chunks() for column in table.columns)
-    lines = pc.utf8_trim(pc.binary_join_element_wise(*pieces, ",", null_handling="replace"), ", ")
-    return pc.replace_substring_regex(lines, r"^(Local/[^!]+),([12]!)", r"\1;\2")
-
-
-def _has_channel_for_header(table: pa.Table) -> bool:
-    return bool(re.match(CONCISE, ",".join(table.column_names)))
 
 
 def _peers(live: Cells) -> pa.Array:

@@ -5,8 +5,17 @@ from pathlib import Path
 import pyarrow as pa
 
 from scoring.read import limits
-from scoring.read.containers import archives, delimited, json_text, keycloak_log, parquet, radius_detail, workbook
-from scoring.read.containers.rows import without_blank_rows
+from scoring.read.containers import (
+    archives,
+    channel_list,
+    delimited,
+    json_text,
+    keycloak_log,
+    parquet,
+    radius_detail,
+    workbook,
+)
+from scoring.read.containers.rows import with_optional_columns, without_blank_rows
 from scoring.read.containers.text import to_utf8
 from scoring.read.masking import mask, mask_text
 from scoring.reading import Masking, RawTable, ReadError
@@ -45,7 +54,7 @@ def _read(data: bytes, encoding: str | None) -> pa.Table:
         if binary.recognises(data):
             return binary.read(data)
     text = to_utf8(data, encoding)
-    for container in (json_text, radius_detail, keycloak_log):
+    for container in (json_text, radius_detail, keycloak_log, channel_list):
         if container.recognises(text):
-            return container.read(text)
+            return with_optional_columns(container.read(text))
     return delimited.read(text)

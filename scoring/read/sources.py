@@ -9,7 +9,7 @@ import pyarrow.compute as pc
 from scoring.formats.format import Translation
 from scoring.read import layout, names
 from scoring.read.arrays import matches
-from scoring.read.settings import TABLE
+from scoring.read.settings import TABLE, wrong_stream
 from scoring.read.values.cells import clean
 from scoring.reading import ReadError, Reading
 from scoring.streams import STREAMS, Stream
@@ -35,10 +35,7 @@ def gather(table: pa.Table, reading: Reading) -> Sources:
         return _from_table(table, reading)
     stream = source.stream
     if reading.stream and reading.stream != stream.name:
-        raise ReadError(
-            f"{source.title} records are {stream.name}, not {reading.stream}. "
-            f"Use --stream {stream.name}, or --format {TABLE} to map the columns yourself."
-        )
+        raise wrong_stream(source, reading.stream)
     translation = source.translate(table, reading) if len(table) else Translation({})
     offered = {**translation.columns, **dict(zip(table.column_names, table.columns, strict=True))}
     chosen = layout.chosen_columns(reading.mapping, _fields(stream), list(offered)) if len(table) else {}

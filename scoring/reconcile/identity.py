@@ -15,6 +15,8 @@ LONGEST_SEGMENT = 200
 """A segment's name becomes a key, and an index holds only short ones."""
 ROW_BITS = 32
 """A pointer is an import's id, then this many bits of row number."""
+EARLIER = "earlier"
+"""An optional column, for a file that is read in parts: how many equal rows its earlier parts held."""
 
 
 def account_keys(stream: Stream, namespace: str, accounts: Column) -> np.ndarray:
@@ -55,14 +57,24 @@ def in_known_order(stream: Stream, records: pa.Table) -> pa.Table:
     return records.take(np.lexsort((np.where(stale, to_array(records["time"]), FOREVER), known)))
 
 
+def contents(stream: Stream, records: pa.Table) -> np.ndarray:
+    """Equal for the records of one namespace that only their occurrence number tells apart."""
+    return _contents(stream, records, hash_column(records["account"]))
+
+
+def _contents(stream: Stream, records: pa.Table, start: np.ndarray) -> np.ndarray:
+    # A call's cost is no part of its content: it is often filled in between two exports.
+    return hash_rows((records[name] for name, field in stream.fields.items() if field.identifies), start)
+
+
 def _event_keys(stream: Stream, records: pa.Table, account_key: np.ndarray) -> np.ndarray:
     by_id = hash_rows([records["id"]], account_key)
     if not records["id"].null_count:
         return by_id
-    # A call's cost is no part of its content: it is often filled in between two exports.
-    content = hash_rows((records[name] for name, field in stream.fields.items() if field.identifies), by_id)
+    content = _contents(stream, records, by_id)
     money = to_array(records[stream.money], missing=0) if stream.money else np.zeros(len(records))
-    by_content = hash_rows([_occurrences(content, money)], content)
+    earlier = to_array(records[EARLIER]) if EARLIER in records.column_names else 0
+    by_content = hash_rows([earlier + _occurrences(content, money)], content)
     return np.where(to_array(records["id"].is_valid()), by_id, by_content)
 
 

@@ -44,6 +44,9 @@ class Provenance(models.Model):
     origin = models.OneToOneField("store.Import", models.CASCADE, primary_key=True, related_name="+")
     rates = models.BinaryField(null=True, help_text="A rate deck that was given for this import alone.")
     repeats = models.JSONField(default=dict, help_text="By row, how many equal rows its file had before this part.")
+    successor = models.ForeignKey(
+        "store.Import", models.SET_NULL, null=True, related_name="+", help_text="What it became when read again."
+    )
 
     def __str__(self) -> str:
         return f"provenance of import {self.origin_id}"

@@ -6,6 +6,7 @@ import lzma
 import zipfile
 import zlib
 from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import PurePosixPath
 from typing import IO
 
@@ -13,7 +14,7 @@ from scoring.read import limits
 from scoring.reading import ReadError, TooLarge
 
 ZIP = (b"PK\x03\x04", b"PK\x05\x06")
-_GZIP = b"\x1f\x8b"
+GZIP = b"\x1f\x8b"
 _WORKBOOK_PARTS = {"xl/workbook.xml", "xl/workbook.bin", "META-INF/manifest.xml"}
 _STEP = 16 * 1024 * 1024
 _DAMAGE = (OSError, EOFError, ValueError, OverflowError, RuntimeError, zipfile.BadZipFile, zlib.error, lzma.LZMAError)
@@ -21,8 +22,19 @@ _DAMAGE = (OSError, EOFError, ValueError, OverflowError, RuntimeError, zipfile.B
 
 def unpack(data: bytes, name: str) -> Iterator[tuple[str, bytes]]:
     """The name and content of each file. Anything that is not an archive is one file."""
-    try:
+    with _whole_archive():
         yield from _Unpacker().files(data, name, depth=0)
+
+
+def gunzip(data: bytes) -> bytes:
+    with _whole_archive():
+        return _Unpacker().gunzip(data)
+
+
+@contextmanager
+def _whole_archive() -> Iterator[None]:
+    try:
+        yield
     except _DAMAGE as error:
         raise ReadError(f"The archive cannot be unpacked: {error}. Was it copied whole?") from None
 
@@ -33,14 +45,17 @@ class _Unpacker:
         self.count = 0
 
     def files(self, data: bytes, name: str, depth: int) -> Iterator[tuple[str, bytes]]:
-        if not data.startswith((_GZIP, *ZIP)):
+        if not data.startswith((GZIP, *ZIP)):
             yield name, data
         elif depth == limits.ARCHIVE_DEPTH:
             raise TooLarge(f"The file has archives more than {limits.ARCHIVE_DEPTH} deep. Unpack it first.")
-        elif data.startswith(_GZIP):
-            yield from self.files(self._drain(gzip.GzipFile(fileobj=io.BytesIO(data))), name, depth + 1)
+        elif data.startswith(GZIP):
+            yield from self.files(self.gunzip(data), name, depth + 1)
         else:
             yield from self._zipped(data, name, depth)
+
+    def gunzip(self, data: bytes) -> bytes:
+        return self._drain(gzip.GzipFile(fileobj=io.BytesIO(data)))
 
     def _zipped(self, data: bytes, name: str, depth: int) -> Iterator[tuple[str, bytes]]:
         archive = zipfile.ZipFile(io.BytesIO(data))

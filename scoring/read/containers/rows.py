@@ -12,6 +12,7 @@ from scoring.read.arrays import flags, present
 from scoring.reading import DAMAGE, LINE
 
 _POINT_DECIMALS = {b"decimal": b"."}
+_OPTIONAL_COLUMNS = {b"columns": b"optional"}
 
 
 class Damaged(NamedTuple):
@@ -76,8 +77,17 @@ def without_blank_rows(rows: pa.Table) -> pa.Table:
 
 def with_point_decimals(rows: pa.Table) -> pa.Table:
     """Notes that the file had real numbers, so that the text 1.234 cannot mean a thousand and more."""
-    return rows.replace_schema_metadata(_POINT_DECIMALS)
+    return rows.replace_schema_metadata((rows.schema.metadata or {}) | _POINT_DECIMALS)
 
 
 def has_point_decimals(rows: pa.Table) -> bool:
     return _POINT_DECIMALS.items() <= (rows.schema.metadata or {}).items()
+
+
+def with_optional_columns(rows: pa.Table) -> pa.Table:
+    """Notes that each record names its own columns, so that the next file may well have others."""
+    return rows.replace_schema_metadata((rows.schema.metadata or {}) | _OPTIONAL_COLUMNS)
+
+
+def has_optional_columns(rows: pa.Table) -> bool:
+    return _OPTIONAL_COLUMNS.items() <= (rows.schema.metadata or {}).items()

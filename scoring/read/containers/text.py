@@ -6,6 +6,7 @@ import pyarrow.compute as pc
 
 from scoring.read import limits
 from scoring.read.arrays import matches
+from scoring.read.settings import check_encoding
 from scoring.reading import ReadError
 
 HEAD = 64 * 1024
@@ -40,10 +41,9 @@ def _decode(data: bytes, encoding: str | None) -> str:
 
         # A fixed order rather than statistics, so that a name is read the same way in every file.
         return (UnicodeDammit(data, user_encodings=["utf-8", "windows-1252"]).unicode_markup or "") if data else ""
+    check_encoding(encoding)
     try:
         return data.decode(encoding)
-    except LookupError:
-        raise ReadError(f"There is no encoding {encoding!r}. Try utf-8, utf-16, cp1252 or shift_jis.") from None
     except ValueError:
         raise ReadError(f"The file is not {encoding} text. Give another --encoding, or leave it out.") from None
 

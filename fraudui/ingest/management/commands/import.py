@@ -6,8 +6,9 @@ from django.utils import timezone
 
 from fraudui.cases.models import Case
 from fraudui.ingest.actions import store_files
-from fraudui.ingest.console import plain_errors, report_import, report_reading, say, score_with_progress
-from fraudui.ingest.options import add_reading_arguments, intake_from
+from fraudui.ingest.console import plain_errors, report_reading, say, score_and_report
+from fraudui.ingest.options import add_reading_arguments, add_source_argument, intake_from
+from fraudui.ingest.saved import find_source, source_intake
 from fraudui.stack.command import DatabaseCommand
 from fraudui.store.models import Import
 
@@ -18,20 +19,20 @@ class Command(DatabaseCommand):
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("files", nargs="+", type=Path, metavar="FILE")
         parser.add_argument("--backfill", action="store_true", help="old records: their cases have no due time")
+        add_source_argument(parser)
         add_reading_arguments(parser)
 
     def handle(self, *args: Any, **options: Any) -> None:
         received = timezone.now()
         with plain_errors():
-            intake = intake_from(options)
+            source = find_source(options["source"])
+            intake = intake_from(options, source_intake(source))
             files = intake.read_paths(options["files"], received)
-            streams = store_files(files, intake, received, channel=Import.Channel.COMMAND, backfill=options["backfill"])
+            details = {"channel": Import.Channel.COMMAND, "source": source, "backfill": options["backfill"]}
+            streams = store_files(files, intake, received, **details)
         for raw, parsed in files:
             report_reading(raw, parsed)
         del files
-        for stream, deliveries in streams.items():
-            score_with_progress(stream, deliveries)
-            for delivery in deliveries:
-                report_import(Import.objects.get(pk=delivery.origin.pk))
+        score_and_report(streams)
         queue = Case.objects.filter(state=Case.State.OPEN)
         say(f"Cases opened: {queue.filter(created__gte=received).count():,}. In the queue: {queue.count():,}.")

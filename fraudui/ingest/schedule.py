@@ -1,0 +1,1 @@
+EVERY = {"ingest.run_jobs": (20, "slow")}
