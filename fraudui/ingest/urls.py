@@ -3,18 +3,19 @@ from django.urls import include, path
 from fraudui.ingest import views
 from fraudui.ingest.api import events, imports
 from fraudui.ingest.sources import views as sources
+from fraudui.ingest.uploads import job_views
 from fraudui.ingest.uploads import views as uploads
 
 pages = [
     path("", views.index, name="index"),
     path("accounts/", views.accounts, name="accounts"),
     path("upload/", uploads.upload, name="upload"),
-    path("jobs/<int:pk>/", uploads.job, name="job"),
-    path("jobs/<int:pk>/discard/", uploads.discard, name="discard"),
+    path("jobs/<int:pk>/", job_views.job, name="job"),
+    path("jobs/<int:pk>/discard/", job_views.discard, name="discard"),
     path("imports/<int:pk>/", views.report, name="import"),
     path("imports/<int:pk>/rejects.csv", views.rejects, name="rejects"),
     path("imports/<int:pk>/withdraw/", views.withdraw, name="withdraw"),
-    path("imports/<int:pk>/read-again/", uploads.read_again, name="read-again"),
+    path("imports/<int:pk>/read-again/", job_views.read_again, name="read-again"),
     path("new-source/", sources.edit, name="new-source"),
     path("sources/<slug:name>/", sources.source, name="source"),
     path("sources/<slug:name>/edit/", sources.edit, name="edit-source"),

@@ -21,7 +21,7 @@ from scoring.reading import ReadError
 @requires_role(Role.LEAD)
 @require_safe
 def source(request: SignedInRequest, name: str) -> HttpResponse:
-    return _page(request, get_object_or_404(Source, name=name))
+    return _page(request, get_object_or_404(queries.sources(), name=name))
 
 
 @requires_role(Role.LEAD)

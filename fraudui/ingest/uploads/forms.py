@@ -28,6 +28,8 @@ class CorrectionForm(ReadingForm):
 
 class UploadForm(CorrectionForm):
     encoding = forms.CharField(help_text="Only if not UTF-8, UTF-16 or Windows-1252.")
+    drop = forms.Field(widget=forms.MultipleHiddenInput)
+    mask = forms.Field(widget=forms.MultipleHiddenInput)
     backfill = forms.BooleanField(label="These are old records: notify nobody, and set no due times")
     save_as = forms.SlugField(max_length=50, label="Save these settings as a source named")
 
@@ -37,6 +39,6 @@ class UploadForm(CorrectionForm):
     def intake(self) -> Intake:
         """A page can add to what its source drops and masks, but take nothing away."""
         intake = super().intake()
-        drop, mask = (tuple(name.replace("\0", "") for name in self.data.getlist(each)) for each in ("drop", "mask"))
+        drop, mask = (tuple(name.replace("\0", "") for name in self[each].data) for each in ("drop", "mask"))
         encoding = self.cleaned_data["encoding"] or None
         return replace(intake, drop=intake.drop + drop, mask=intake.mask + mask, encoding=encoding)

@@ -20,40 +20,47 @@ for (const zone of document.querySelectorAll(".drop")) {
   });
 }
 
-const form = document.querySelector("form.upload");
-if (form) {
-  const input = form.elements.file;
-  const preview = form.querySelector("#preview");
+const preview = document.getElementById("preview");
+const form = preview?.closest("form");
+if (form) keepChoices();
+if (form?.elements.file) sendFile(form.elements.file);
 
-  const tell = (text, kind) => {
-    const notice = Object.assign(document.createElement("p"), { className: `notice ${kind}`, textContent: text });
-    notice.role = "status";
-    preview.replaceChildren(notice);
-  };
+// A preview draws the choices again, so one that was asked for before the latest change would undo it.
+function keepChoices() {
+  let isStale = false;
+  form.addEventListener("change", () => (isStale = true), { capture: true });
+  form.addEventListener("htmx:beforeSend", () => (isStale = false));
+  form.addEventListener("htmx:beforeSwap", ({ detail }) => (detail.shouldSwap &&= !isStale));
+  form.addEventListener("submit", () => (form.inert = true));
+  form.addEventListener("htmx:afterRequest", ({ detail }) => {
+    if (detail.elt === form && !detail.xhr.getResponseHeader("HX-Redirect")) form.inert = false;
+  });
+}
 
+function sendFile(input) {
   input.addEventListener("change", () => {
     form.classList.toggle("chosen", input.files.length > 0);
     tell("Reading the file…", "info");
   });
-
   form.addEventListener("htmx:configRequest", (event) => {
     const { elt, formData } = event.detail;
     const [file] = input.files;
     if (file?.size > Number(input.dataset.limit)) {
       event.preventDefault();
+      form.inert = false;
       tell(input.dataset.tooLarge, "error");
     } else if (elt === preview && file?.size > PREVIEW_BYTES && LINES.test(file.name)) {
       formData.set("file", file.slice(0, PREVIEW_BYTES), file.name);
       formData.set("cut", "1");
     }
   });
-
-  // A change during the import's request would replace that request with a preview's.
-  form.addEventListener("htmx:beforeSend", ({ detail }) => (form.inert = detail.elt === form));
-  form.addEventListener("htmx:afterRequest", ({ detail }) => {
-    if (detail.elt === form && !detail.xhr.getResponseHeader("HX-Redirect")) form.inert = false;
-  });
   form.addEventListener("htmx:xhr:progress", ({ detail }) => {
-    Object.assign(form.querySelector("#sending"), { max: detail.total || 1, value: detail.loaded });
+    Object.assign(document.getElementById("sending"), { max: detail.total || 1, value: detail.loaded });
   });
+}
+
+function tell(text, kind) {
+  const notice = Object.assign(document.createElement("p"), { className: `notice ${kind}`, textContent: text });
+  notice.role = "status";
+  preview.replaceChildren(notice);
 }

@@ -57,7 +57,6 @@ def test_a_forward_in_progress_is_the_forwarding_lines():
         + line(f"Local/{name};2", "00231770123456", "Dial", "PJSIP/00231770123456@carrier", 600, 3, "b2")
         + line("PJSIP/carrier-000000f0", "", "AppDial", "(Outgoing Line)", 600, 4, "b2")
     )
-    snapshot = [{"message": text} for text in snapshot.splitlines()]
     assert events(snapshot, fields=STATE, trunks=("carrier",)) == [("200", LIBERIA, "active", 600)]
     record = master(incoming(dstchannel=f"Local/{name};1", talk=700), local_half(name, 3, talk=700))
     finished = events(snapshot, record, fields=f"direction {STATE}", trunks=("carrier",))
