@@ -11,32 +11,30 @@ from fraudui.alerts.outbox import enqueue, link
 from fraudui.cases.models import Case, Evidence, HistoryEntry
 
 Kind = HistoryEntry.Kind
-OUTCOMES = {kind: f"case.{kind}" for kind in (Kind.DECIDED, Kind.REVERSED, Kind.REOPENED, Kind.WITHDRAWN)}
+TOPICS: dict[str, list[str]] = {
+    Kind.OPENED: [Topic.OPENED],
+    Kind.REOPENED: [Topic.OPENED, Topic.VERDICT],
+    Kind.DECIDED: [Topic.VERDICT],
+    Kind.REVERSED: [Topic.VERDICT],
+    Kind.WITHDRAWN: [Topic.VERDICT],
+}
 CASES_AT_ONCE = 500
 
 
 def on_history_entry(instance: HistoryEntry, created: bool, raw: bool, **_: Any) -> None:
     """Runs in the case's own transaction."""
-    if raw or not created or instance.kind not in (Kind.OPENED, Kind.UNDONE, *OUTCOMES) or instance.case.due is None:
+    if raw or not created or instance.kind not in TOPICS or instance.case.due is None:
         return
-    if instance.kind == Kind.OPENED:
+    case, alert_type = instance.case, f"case.{instance.kind}"
+    targets = Target.objects.wanting(*TOPICS[instance.kind])
+    if instance.kind in (Kind.OPENED, Kind.REOPENED):
         # The case gets its risk later in this transaction, so `describe_opened` fills the alert in.
-        enqueue(Target.objects.wanting(Topic.OPENED), "case.opened", _subject(instance.case), {}, case=instance.case)
-    elif targets := list(Target.objects.wanting(Topic.VERDICT)):
-        _tell_outcome(targets, instance)
-
-
-def _tell_outcome(targets: list[Target], entry: HistoryEntry) -> None:
-    case = entry.case
-    told = Delivery.objects.filter(case=case, type__in=OUTCOMES.values()).order_by("id")
-    previous = (told.values_list("data", flat=True).last() or {}).get("verdict")
-    alert_type = OUTCOMES.get(Kind(entry.kind))
-    if alert_type is None:
-        # Much can be undone. It is news only where it changes the verdict.
-        if previous == (case.verdict or None):
-            return
-        alert_type = OUTCOMES[Kind.REOPENED if case.is_open else Kind.REVERSED if previous else Kind.DECIDED]
-    data = _data(case) | {"previous_verdict": previous}
+        enqueue(targets, alert_type, _subject(case), {}, case=case)
+        return
+    data = _data(case)
+    if instance.kind == Kind.REVERSED:
+        # A case that is being revised still has its old verdict at this point.
+        data |= {"verdict": instance.details["revised_to"] or None, "previous_verdict": instance.details["verdict"]}
     enqueue(targets, alert_type, _subject(case), _customer_data(case), case=case, data=data)
 
 

@@ -17,8 +17,8 @@ class Targets(models.QuerySet["Target"]):
     def current(self) -> "Targets":
         return self.filter(removed=False)
 
-    def wanting(self, topic: str) -> "Targets":
-        return self.current().filter(topics__contains=[topic])
+    def wanting(self, *topics: str) -> "Targets":
+        return self.current().filter(topics__overlap=list(topics))
 
 
 class Target(models.Model):

@@ -12,6 +12,7 @@ from django.utils import timezone
 from fraudui.alerts.lag import waiting_since
 from fraudui.alerts.models import OpenProblem, Target, Topic
 from fraudui.alerts.outbox import enqueue, iso, link
+from fraudui.ingest.queries import source_warnings
 from fraudui.store.models import Import
 
 STALL = timedelta(minutes=5)
@@ -45,7 +46,7 @@ class Problem:
 @transaction.atomic
 def announce_problems() -> None:
     # A problem that nobody wants to hear of is not noted, so that a target added later is told of it.
-    found = {each.subject: each for each in (*_stalls(), *_reject_spikes())}
+    found = {each.subject: each for each in (*_stalls(), *_source_troubles(), *_reject_spikes())}
     known = OpenProblem.objects.in_bulk()
     for subject, problem in found.items():
         if subject not in known and (targets := Target.objects.wanting(TOPICS[problem.type])):
@@ -63,6 +64,11 @@ def _stalls() -> Iterator[Problem]:
     for stream, since in waiting_since().items():
         if timezone.now() - since >= STALL:
             yield Problem("scoring.stalled", {"stream": stream}, {"since": iso(since)})
+
+
+def _source_troubles() -> Iterator[Problem]:
+    for warning in source_warnings():
+        yield Problem(f"source.{warning.kind}", {"source": warning.source}, {"since": iso(warning.since)}, warning.text)
 
 
 def _reject_spikes() -> Iterator[Problem]:

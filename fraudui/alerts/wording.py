@@ -18,7 +18,7 @@ TYPES = {
     "case.sustained": ("High risk sustained", "Case {case_id} is still scoring high after {minutes} min"),
     "case.decided": ("Verdict given", "Case {case_id} was closed as {verdict}"),
     "case.reversed": ("Verdict reversed", "The verdict on case {case_id} was reversed; it is now {verdict}"),
-    "case.reopened": ("Case reopened", "Case {case_id} was reopened"),
+    "case.reopened": ("Case reopened", "Case {case_id} was reopened: the abuse went on"),
     "case.withdrawn": ("Case withdrawn", "Case {case_id} was withdrawn"),
     "source.quiet": ("Source quiet", "Source {source} has been quiet since {since}"),
     "source.columns": ("Columns changed", "Source {source} changed its columns, or sent what cannot be read"),

@@ -4,7 +4,7 @@ import pytest
 from django.utils import timezone
 
 from fraudui.alerts.tasks import watch
-from fraudui.ingest.models import Source
+from fraudui.ingest.models import Feed, Source
 from fraudui.store import log
 from fraudui.store.models import Import, LogEntry, Sequencer
 from tests.alerts.targets import add_target, close, deliver, opened_case, types
@@ -63,6 +63,18 @@ def test_a_stall_is_announced_once_and_again_when_it_ends(receiver, mailbox, lat
     stalled, resolved = (message["Subject"] for message in mailbox.messages)
     assert stalled.startswith("fraudui: Records of calls have waited to be scored since 20")
     assert resolved == "fraudui: No longer a problem: scoring stalled (calls)"
+
+
+def test_a_quiet_source_is_announced_until_it_sends_again(receiver):
+    add_target("webhook", receiver.url, topics=["quiet"])
+    source = Source.objects.create(name="pbx", quiet_hours=2)
+    Feed.objects.create(source=source, format="asterisk", received=timezone.now() - timedelta(hours=3), hours=[1])
+    look()
+    look()
+    Feed.objects.update(received=timezone.now())
+    look()
+    assert types(receiver) == ["source.quiet", "problem.resolved"]
+    assert [(body["data"]["source"], body["data"].get("detail")) for body in receiver.accepted] == [("pbx", None)] * 2
 
 
 def test_rejects_spike_only_against_the_sources_own_habit(mailbox):

@@ -88,9 +88,8 @@ def test_what_was_given_up_on_is_sent_again_only_if_nothing_has_overtaken_it(rec
     later(days=4)
     deliver()
     receiver.status = lambda body: 200
-    overtaken.verdict = "legit"
-    overtaken.save()
-    HistoryEntry.objects.create(case=overtaken, kind=HistoryEntry.Kind.REVERSED)
+    revision = {"verdict": "fraud", "revised_to": "legit"}
+    HistoryEntry.objects.create(case=overtaken, kind=HistoryEntry.Kind.REVERSED, details=revision)
     deliver()
     signed_in("admin").post(f"/alerts/{target.pk}/retry/")
     deliver()
