@@ -1,13 +1,17 @@
-"""Settings from the environment; docs/install.md lists them. Importing this starts nothing and writes nothing."""
+"""Settings from the environment, listed in docs/. Importing this starts nothing and writes nothing."""
 
 import os
+from datetime import timedelta
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
+from urllib.parse import urlsplit
 
 import dj_database_url
+from django.http.request import split_domain_port
 from django.utils.functional import lazystr
 
+from fraudui import variables
 from fraudui.stack import environment, places
 from fraudui.stack.secret import StoredSecret
 
@@ -18,6 +22,36 @@ CACHE = places.cache()
 DEBUG = False
 SECRET_KEY = os.environ.get("FRAUDUI_SECRET_KEY") or lazystr(StoredSecret(HOME / "secret-key"))
 ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]", *environment.items("FRAUDUI_ALLOWED_HOSTS", ",")]
+
+# Where people reach this install. An https address says that a TLS proxy stands in front.
+PUBLIC_URL = (environment.url("FRAUDUI_URL", ("http", "https")) or "http://localhost:8000").rstrip("/")
+_public = urlsplit(PUBLIC_URL)
+ALLOWED_HOSTS.append(split_domain_port(_public.netloc)[0])
+TRUSTED_PROXIES = variables.networks("FRAUDUI_TRUSTED_PROXIES")
+if _public.scheme == "https":
+    SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = SECURE_SSL_REDIRECT = SECURE_HSTS_INCLUDE_SUBDOMAINS = True
+    SECURE_HSTS_SECONDS = 365 * 24 * 3600
+    SECURE_SSL_HOST = _public.netloc
+    CSRF_TRUSTED_ORIGINS = [f"https://{_public.netloc}"]
+    # Believed from anyone: a client that lies here exposes only itself. Its address is another matter.
+    SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")
+    # A program may take a redirect for success, and its records would be lost.
+    SECURE_REDIRECT_EXEMPT = [r"^(api/|health/$|metrics/?$)"]
+    # Joining the browsers' preload list is for the owner of the domain to decide.
+    SILENCED_SYSTEM_CHECKS = ["security.W021"]
+
+CONTENT_SECURITY_POLICY = {
+    "DIRECTIVES": {
+        "default-src": ["'self'"],
+        # Plotly and Swagger UI write style elements, and draw with data: images.
+        "style-src": ["'self'", "'unsafe-inline'"],
+        "img-src": ["'self'", "data:"],
+        "form-action": ["'self'"],
+        "base-uri": ["'none'"],
+        "object-src": ["'none'"],
+        "frame-ancestors": ["'none'"],
+    }
+}
 
 # For reading records. None means that the file or its source has to say: nothing is assumed.
 DEFAULT_TIMEZONE = environment.timezone("FRAUDUI_TIMEZONE")
@@ -60,6 +94,10 @@ INSTALLED_APPS = [
     "drf_spectacular_sidecar",
     "django_filters",
     "django_htmx",
+    "axes",
+    "django_otp",
+    "django_otp.plugins.otp_static",
+    "django_otp.plugins.otp_totp",
     "fraudui.users",
     "fraudui.stack",
     "fraudui.audit",
@@ -80,15 +118,18 @@ INSTALLED_APPS = [
 
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
+    "csp.middleware.CSPMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
+    "fraudui.users.sessions.keep_alive",
     "django.contrib.auth.middleware.LoginRequiredMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "django_htmx.middleware.HtmxMiddleware",
+    "axes.middleware.AxesMiddleware",
 ]
 
 ROOT_URLCONF = "fraudui.urls"
@@ -98,6 +139,39 @@ AUTH_USER_MODEL = "users.User"
 LOGIN_URL = "sign-in"
 LOGIN_REDIRECT_URL = "/"
 AUTH_PASSWORD_VALIDATORS = [{"NAME": "django.contrib.auth.password_validation.MinimumLengthValidator"}]
+AUTHENTICATION_BACKENDS = [
+    "fraudui.users.throttling.Throttle",
+    "django.contrib.auth.backends.ModelBackend",
+    "fraudui.users.sso.backend.SingleSignOn",
+]
+SESSION_IDLE = timedelta(minutes=variables.whole_number("FRAUDUI_SESSION_IDLE_MINUTES", 60))
+SESSION_LONGEST = timedelta(hours=variables.whole_number("FRAUDUI_SESSION_HOURS", 12))
+REQUIRE_TWO_FACTOR = environment.choice("FRAUDUI_TWO_FACTOR", ("optional", "required")) == "required"
+OTP_TOTP_ISSUER = "fraudui"
+
+# One name from one address, never a name or an address alone: either would let a stranger lock others out.
+AXES_LOCKOUT_PARAMETERS = [["username", "ip_address"]]
+AXES_FAILURE_LIMIT = 5
+AXES_COOLOFF_TIME = timedelta(minutes=15)
+AXES_RESET_ON_SUCCESS = True
+AXES_RESET_COOL_OFF_ON_FAILURE_DURING_LOCKOUT = False
+AXES_USERNAME_CALLABLE = "fraudui.users.throttling.counter_name"
+AXES_CLIENT_IP_CALLABLE = "fraudui.users.proxies.address_of"
+AXES_LOCKOUT_CALLABLE = "fraudui.users.throttling.locked_out"
+AXES_DISABLE_ACCESS_LOG = True  # the audit log has it
+
+OIDC_ISSUER = environment.url("FRAUDUI_OIDC_ISSUER", ("https", "http"))
+OIDC_RP_CLIENT_ID = variables.text("FRAUDUI_OIDC_CLIENT_ID", needed_by="FRAUDUI_OIDC_ISSUER")
+OIDC_RP_CLIENT_SECRET = variables.text("FRAUDUI_OIDC_CLIENT_SECRET", needed_by="FRAUDUI_OIDC_ISSUER")
+OIDC_GROUPS = {
+    role: environment.items(f"FRAUDUI_OIDC_{role.upper()}_GROUPS", ";") for role in ("admin", "lead", "analyst")
+}
+OIDC_GROUPS_CLAIM = os.environ.get("FRAUDUI_OIDC_GROUPS_CLAIM") or "groups"
+OIDC_RP_SCOPES = os.environ.get("FRAUDUI_OIDC_SCOPES") or "openid profile email"
+OIDC_RP_SIGN_ALGO = environment.choice("FRAUDUI_OIDC_ALGORITHM", ("RS256", "ES256"))
+OIDC_AUTHENTICATION_CALLBACK_URL = "users:sso-callback"
+OIDC_USE_PKCE = True
+OIDC_TIMEOUT = 10
 
 REST_FRAMEWORK: dict[str, Any] = {
     "DEFAULT_AUTHENTICATION_CLASSES": [
@@ -118,9 +192,6 @@ SPECTACULAR_SETTINGS = {
     "SWAGGER_UI_FAVICON_HREF": "SIDECAR",
     "SWAGGER_UI_SETTINGS": {"validatorUrl": None},
 }
-
-# Where people reach this install, for links in alerts.
-PUBLIC_URL = (environment.url("FRAUDUI_URL", ("http", "https")) or "http://localhost:8000").rstrip("/")
 
 TEMPLATES = [
     {
@@ -156,5 +227,5 @@ LOGGING = {
     "formatters": {"line": {"format": "%(asctime)s %(levelname)s %(name)s: %(message)s"}},
     "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "line"}},
     "root": {"handlers": ["stderr"], "level": "WARNING"},
-    "loggers": {"django": {"handlers": [], "level": "ERROR"}},
+    "loggers": {"django": {"handlers": [], "level": "ERROR"}, "axes": {"level": "CRITICAL"}},
 }

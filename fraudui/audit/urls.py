@@ -1,4 +1,9 @@
-from django.urls import URLPattern
+from django.urls import path
+
+from fraudui.audit import api, views
 
 app_name = "audit"
-urlpatterns: list[URLPattern] = []
+urlpatterns = [
+    path("system/audit/", views.log, name="log"),
+    path("api/v1/audit/", api.Entries.as_view(), name="api"),
+]

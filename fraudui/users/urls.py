@@ -1,13 +1,24 @@
-from django.contrib.auth.views import LoginView, LogoutView
-from django.urls import path
+from django.urls import include, path
 
-from fraudui.users.forms import SignInForm
+from fraudui.users.sso import views as sso
+from fraudui.users.views import account, people, sign_in, tokens
+
+pages = [
+    path("sign-in/code/", sign_in.code, name="code"),
+    path("sign-in/sso/", sso.start, name="sso"),
+    path("sign-in/sso/callback/", sso.callback, name="sso-callback"),
+    path("me/", account.account, name="account"),
+    path("me/password/", account.password, name="password"),
+    path("me/two-factor/", account.second_factor, name="two-factor"),
+    path("system/users/", people.index, name="users"),
+    path("system/users/<int:pk>/", people.person, name="user"),
+    path("system/users/<int:pk>/change/", people.change, name="change"),
+    path("system/tokens/", tokens.index, name="tokens"),
+    path("tokens/<int:pk>/revoke/", tokens.revoke, name="revoke"),
+]
 
 urlpatterns = [
-    path(
-        "sign-in/",
-        LoginView.as_view(template_name="users/sign_in.html", form_class=SignInForm, next_page="/"),
-        name="sign-in",
-    ),
-    path("sign-out/", LogoutView.as_view(next_page="sign-in"), name="sign-out"),
+    path("sign-in/", sign_in.SignIn.as_view(), name="sign-in"),
+    path("sign-out/", sign_in.SignOut.as_view(), name="sign-out"),
+    path("", include((pages, "users"))),
 ]

@@ -1,13 +1,13 @@
-"""One user for each role, named after it."""
+"""One user for each role, named after it. They leave no audit entry, and cost no extra query at first use."""
 
 from django.test import Client
+from django.utils import timezone
 
-from fraudui.users.actions import add_user, issue_token
-from fraudui.users.models import User
+from fraudui.users.models import Token, User
 
 
 def user(role: str) -> User:
-    return User.objects.filter(username=role).first() or add_user(role, role)
+    return User.objects.filter(username=role).first() or User.objects.create_user(role, role=role)
 
 
 def signed_in(role: str) -> Client:
@@ -17,4 +17,5 @@ def signed_in(role: str) -> Client:
 
 
 def with_token(role: str) -> Client:
-    return Client(headers={"Authorization": f"Bearer {issue_token(user(role))}"})
+    _, secret = Token.objects.generate(user=user(role), last_used=timezone.now())
+    return Client(headers={"Authorization": f"Bearer {secret}"})

@@ -4,19 +4,9 @@ from django.test import Client
 from fraudui.users.actions import add_user
 from fraudui.users.models import User
 from tests.users.cast import signed_in
+from tests.users.signing_in import PASSWORD, sign_in
 
 pytestmark = pytest.mark.django_db
-
-PASSWORD = "a long enough password"
-
-
-@pytest.fixture(autouse=True)
-def quick_hashing(settings):
-    settings.PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
-
-
-def sign_in(client, password=PASSWORD, **more):
-    return client.post("/sign-in/", {"username": "someone", "password": password, **more})
 
 
 def test_signing_in_leads_back_to_the_page_that_was_asked_for(client):

@@ -4,22 +4,23 @@ from django.db import migrations, models
 
 
 class Migration(migrations.Migration):
-
     initial = True
 
-    dependencies = [
-    ]
+    dependencies = []
 
     operations = [
         migrations.CreateModel(
-            name='AuditEntry',
+            name="AuditEntry",
             fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('time', models.DateTimeField(auto_now_add=True)),
-                ('actor', models.TextField(blank=True, help_text="The user's name. Empty for a command on the server.")),
-                ('action', models.TextField(help_text='Subject, then deed, such as `case.viewed`.')),
-                ('subject', models.TextField(blank=True)),
-                ('details', models.JSONField(default=dict)),
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("time", models.DateTimeField(auto_now_add=True)),
+                (
+                    "actor",
+                    models.TextField(blank=True, help_text="The user's name. Empty for a command on the server."),
+                ),
+                ("action", models.TextField(help_text="Subject, then deed, such as `case.viewed`.")),
+                ("subject", models.TextField(blank=True)),
+                ("details", models.JSONField(default=dict)),
             ],
         ),
     ]
