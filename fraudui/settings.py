@@ -130,6 +130,7 @@ MIDDLEWARE = [
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "django_htmx.middleware.HtmxMiddleware",
     "axes.middleware.AxesMiddleware",
+    "fraudui.operations.pressure.RefuseWhenFull",
 ]
 
 ROOT_URLCONF = "fraudui.urls"
@@ -220,12 +221,25 @@ UPLOAD_LIMIT = 256 * 2**20
 FILE_UPLOAD_HANDLERS = ["django.core.files.uploadhandler.MemoryFileUploadHandler"]
 FILE_UPLOAD_MAX_MEMORY_SIZE = DATA_UPLOAD_MAX_MEMORY_SIZE = UPLOAD_LIMIT
 
+LEAST_FREE_BYTES = variables.whole_number("FRAUDUI_LEAST_FREE_MB", 500, most=10**9) * 2**20
+LONGEST_BACKLOG = variables.whole_number("FRAUDUI_LONGEST_BACKLOG", 5_000_000, most=10**12)
+RETENTION_DAYS = variables.whole_number("FRAUDUI_RETENTION_DAYS", 0, most=36_500) or None
+
+LOG_ERROR_MESSAGES = environment.choice("FRAUDUI_LOG_ERRORS", ("discreet", "full")) == "full"
 # With DEBUG off, Django would only mail its errors.
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
-    "formatters": {"line": {"format": "%(asctime)s %(levelname)s %(name)s: %(message)s"}},
+    "formatters": {
+        "line": {
+            "class": "fraudui.operations.logs.Formatter",
+            "format": "%(asctime)s %(levelname)s %(name)s: %(message)s",
+        }
+    },
     "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "line"}},
     "root": {"handlers": ["stderr"], "level": "WARNING"},
-    "loggers": {"django": {"handlers": [], "level": "ERROR"}, "axes": {"level": "CRITICAL"}},
+    "loggers": {
+        "django": {"handlers": [], "level": "ERROR"},
+        "axes": {"level": "CRITICAL"},  # the audit log has it
+    },
 }

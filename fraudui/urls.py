@@ -2,6 +2,8 @@ from django.urls import include, path
 
 from fraudui.health import health
 
+handler500 = "fraudui.operations.errors.server_error"
+
 urlpatterns = [
     path("health/", health, name="health"),
     path("", include("fraudui.users.urls")),

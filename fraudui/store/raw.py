@@ -7,7 +7,7 @@ import pyarrow as pa
 from fraudui.store import bulk
 from fraudui.store.models import Import, RawBlock
 from fraudui.store.payloads import pack, unpack
-from scoring.reading import RawTable
+from scoring.reading import RawTable, ReadError
 
 BLOCK_ROWS = 10_000
 
@@ -22,6 +22,8 @@ def store_raw(origin: Import, raw: RawTable) -> None:
 
 def load_raw(origin: Import) -> RawTable:
     blocks = origin.blocks.order_by("first_row").values_list("payload", flat=True)
+    if not blocks:
+        raise ReadError(f"The rows of import {origin.pk} were older than the retention, and are gone.")
     return RawTable(origin.name, pa.concat_tables(unpack(payload) for payload in blocks))
 
 

@@ -6,33 +6,53 @@ from django.db import migrations, models
 
 
 class Migration(migrations.Migration):
-
     initial = True
 
     dependencies = [
-        ('cases', '0002_case_detector_case_link_alter_case_account_and_more'),
+        ("cases", "0002_case_detector_case_link_alter_case_account_and_more"),
         migrations.swappable_dependency(settings.AUTH_USER_MODEL),
     ]
 
     operations = [
         migrations.CreateModel(
-            name='Entry',
+            name="Entry",
             fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('stream', models.TextField()),
-                ('kind', models.TextField(choices=[('block', 'High risk'), ('allow', 'Allowed')])),
-                ('field', models.TextField(help_text='The field of an event that it is compared with.')),
-                ('value', models.TextField(help_text='Exact, or `+2224578*`, `+22245780000-+22245780099` or `203.0.113.0/24`.')),
-                ('note', models.TextField(blank=True)),
-                ('expires', models.DateTimeField(help_text='Events from this time on do not match.', null=True)),
-                ('created', models.DateTimeField()),
-                ('position', models.BigIntegerField(help_text='The log position from which scoring knows of it.')),
-                ('removed_position', models.BigIntegerField(null=True)),
-                ('author', models.ForeignKey(null=True, on_delete=django.db.models.deletion.PROTECT, related_name='+', to=settings.AUTH_USER_MODEL)),
-                ('case', models.ForeignKey(null=True, on_delete=django.db.models.deletion.PROTECT, related_name='list_entries', to='cases.case')),
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("stream", models.TextField()),
+                ("kind", models.TextField(choices=[("block", "High risk"), ("allow", "Allowed")])),
+                ("field", models.TextField(help_text="The field of an event that it is compared with.")),
+                (
+                    "value",
+                    models.TextField(
+                        help_text="Exact, or `+2224578*`, `+22245780000-+22245780099` or `203.0.113.0/24`."
+                    ),
+                ),
+                ("note", models.TextField(blank=True)),
+                ("expires", models.DateTimeField(help_text="Events from this time on do not match.", null=True)),
+                ("created", models.DateTimeField()),
+                ("position", models.BigIntegerField(help_text="The log position from which scoring knows of it.")),
+                ("removed_position", models.BigIntegerField(null=True)),
+                (
+                    "author",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+                (
+                    "case",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="list_entries",
+                        to="cases.case",
+                    ),
+                ),
             ],
             options={
-                'indexes': [models.Index(fields=['stream', 'field', 'value'], name='list_entry_value')],
+                "indexes": [models.Index(fields=["stream", "field", "value"], name="list_entry_value")],
             },
         ),
     ]

@@ -4,15 +4,22 @@ from django.db import migrations, models
 
 
 class Migration(migrations.Migration):
-
     dependencies = [
-        ('store', '0002_storage'),
+        ("store", "0002_storage"),
     ]
 
     operations = [
         migrations.AlterField(
-            model_name='logentry',
-            name='kind',
-            field=models.TextField(choices=[('records', 'Records'), ('label', 'Label'), ('version', 'Version'), ('lists', 'Lists'), ('withdrawal', 'Withdrawal')]),
+            model_name="logentry",
+            name="kind",
+            field=models.TextField(
+                choices=[
+                    ("records", "Records"),
+                    ("label", "Label"),
+                    ("version", "Version"),
+                    ("lists", "Lists"),
+                    ("withdrawal", "Withdrawal"),
+                ]
+            ),
         ),
     ]

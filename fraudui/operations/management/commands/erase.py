@@ -1,0 +1,31 @@
+import sys
+from argparse import ArgumentParser
+from typing import Any
+
+from django.core.management import CommandError
+
+from fraudui.operations.erasure.actions import erase_account
+from fraudui.stack.command import DatabaseCommand
+from scoring.streams import STREAMS
+
+
+class Command(DatabaseCommand):
+    help = "Erase one account for good: its events, raw records, profile, cases and labels."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("account", help="as the pages show it")
+        parser.add_argument("--stream", required=True, choices=STREAMS)
+        parser.add_argument("--namespace", default="", help="if its source has one")
+        parser.add_argument("--yes", action="store_true", help="do not ask")
+
+    def handle(self, *, account: str, stream: str, namespace: str, yes: bool, **_: Any) -> None:
+        if not account.strip():
+            raise CommandError("The account is empty.")
+        if not yes and not (sys.stdin.isatty() and input("This cannot be undone. Type the account again: ") == account):
+            raise CommandError("Nothing was erased. To go ahead without being asked, add --yes.")
+        erased = erase_account(stream, namespace, account)
+        if not erased:
+            raise CommandError(f"Nothing is stored about that account in {stream}. Check its spelling and --namespace.")
+        for table, rows in sorted(erased.items()):
+            self.stdout.write(f"{rows:>10,} from {table}")
+        self.stderr.write("Erased. Earlier backups and exports still hold the account.", style_func=str)

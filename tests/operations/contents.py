@@ -1,0 +1,40 @@
+"""All that a database holds, found through its catalogue, so that no table can be forgotten."""
+
+import psycopg
+from psycopg import sql
+
+from fraudui.store.payloads import unpack
+
+TABLES = """SELECT relname FROM pg_class
+            WHERE relkind IN ('r', 'p') AND NOT relispartition AND relnamespace = 'public'::regnamespace"""
+STRUCTURE = """
+    SELECT concat_ws(' ', relname, relkind, reloptions, pg_get_expr(relpartbound, oid))
+    FROM pg_class WHERE relnamespace = 'public'::regnamespace
+    UNION SELECT indexdef FROM pg_indexes WHERE schemaname = 'public'
+    UNION SELECT pg_get_triggerdef(oid) FROM pg_trigger WHERE NOT tgisinternal
+    UNION SELECT concat_ws(' ', sequencename, last_value) FROM pg_sequences"""
+ARROW_STREAM = b"\xff\xff\xff\xff"
+
+
+def tables(url):
+    with psycopg.connect(url) as database:
+        return {
+            name: sorted(database.execute(sql.SQL("SELECT * FROM {}").format(sql.Identifier(name))), key=repr)
+            for (name,) in database.execute(TABLES).fetchall()
+        }
+
+
+def structure(url):
+    with psycopg.connect(url) as database:
+        return {line for (line,) in database.execute(STRUCTURE)}
+
+
+def tables_holding(url, text):
+    """Looks inside compressed values too."""
+    return {name for name, rows in tables(url).items() if any(text in _shown(cell) for row in rows for cell in row)}
+
+
+def _shown(cell):
+    if isinstance(cell, bytes) and cell.startswith(ARROW_STREAM):
+        return f"{cell} {unpack(cell).to_pydict()}"
+    return str(cell)

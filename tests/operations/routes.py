@@ -1,0 +1,3 @@
+from tests.users.roles import LEADS
+
+ACCESS = {"system/status/": LEADS}
