@@ -1,27 +1,25 @@
 from collections.abc import Callable, Sequence
 from datetime import datetime
+from pathlib import Path
 from typing import Any
 
-import pyarrow.compute as pc
 from django.db import transaction
 from django.utils import timezone
 
 from fraudui.audit.actions import audit
-from fraudui.ingest.intake import Intake
+from fraudui.ingest.intake import Intake, naming
 from fraudui.ingest.models import Provenance
 from fraudui.ingest.queries import successor_of
-from fraudui.ingest.saved import with_repeats_of
 from fraudui.ingest.sources.feeds import note_delivery
-from fraudui.pipeline.accept import Delivery, append_records, deliver
+from fraudui.ingest.storing import FileStorer, store_table
+from fraudui.pipeline.accept import Delivery, append_records
 from fraudui.pipeline.locks import bulk_import, is_importing
 from fraudui.pipeline.waiting import helping
 from fraudui.store import log
 from fraudui.store.models import Import, LogEntry
-from fraudui.store.payloads import pack
-from fraudui.store.raw import load_raw
+from fraudui.store.raw import open_raw
 from fraudui.users.models import User
 from scoring.reading import Parsed, RawTable, ReadError
-from scoring.reconcile.identity import EARLIER
 from scoring.streams import STREAMS
 
 Deliveries = dict[str, list[Delivery]]
@@ -37,10 +35,23 @@ def store_files(
     files: Sequence[tuple[RawTable, Parsed]], intake: Intake, received: datetime, **details: Any
 ) -> Deliveries:
     """`details` are further fields of each Import."""
-    deliveries = [_store(raw, parsed, intake, received=received, **details) for raw, parsed in files]
+    deliveries = [store_table(raw, parsed, intake, received=received, **details) for raw, parsed in files]
     for delivery, (raw, parsed) in zip(deliveries, files, strict=True):
         if source := delivery.origin.source:
             note_delivery(source, delivery.origin, raw, parsed)
+    return _by_stream(deliveries)
+
+
+@transaction.atomic
+def store_paths(paths: Sequence[Path], intake: Intake, received: datetime, **details: Any) -> Deliveries:
+    """Files of any size. One bad file stops all of them."""
+    storer, deliveries = FileStorer(received), []
+    for path in paths:
+        with naming(path.name):
+            for file in intake.open_path(path):
+                with naming(file.name):
+                    deliveries.append(storer.store(file, intake, **details))
+    storer.note_deliveries()
     return _by_stream(deliveries)
 
 
@@ -87,17 +98,15 @@ def withdraw(origin: Import, user: User | None = None) -> bool:
 @transaction.atomic
 def read_again(imports: Sequence[tuple[Import, Intake]], user: User | None = None) -> Deliveries:
     """Each becomes a new import and is withdrawn. If one cannot be read with its new settings, nothing changes."""
-    deliveries, now = [], timezone.now()
+    storer, deliveries = FileStorer(timezone.now()), []
     for origin, intake in imports:
         _lock(origin)
         if successor := successor_of(origin):
             raise ReadError(f"Import {origin.pk} was read again as import {successor}. Change that one.")
         if not origin.rows:
             raise ReadError(f"Import {origin.pk} has no rows.")
-        raw = load_raw(origin)
-        parsed = with_repeats_of(origin, intake.parse(raw, now))
         kept = {"channel": origin.channel, "source": origin.source, "backfill": origin.backfill}
-        deliveries.append(_store(raw, parsed, intake, received=now, user=user, **kept))
+        deliveries.append(storer.store(open_raw(origin), intake, replaces=origin, user=user, **kept))
         Provenance.objects.update_or_create(origin=origin, defaults={"successor": deliveries[-1].origin})
         audit(user, "import.read_again", origin.pk, name=origin.name, new_import=deliveries[-1].origin.pk)
     for origin, _ in imports:
@@ -115,18 +124,6 @@ def accept_again(origin: Import, intake: Intake, user: User | None) -> Import:
 def _lock(origin: Import) -> str:
     """Returns its state."""
     return Import.objects.select_for_update(no_key=True).values_list("state", flat=True).get(pk=origin.pk)
-
-
-def _store(raw: RawTable, parsed: Parsed, intake: Intake, **details: Any) -> Delivery:
-    delivery = deliver(raw, parsed, intake.reading, **details)
-    rates = None if intake.rates is None or intake.rates_are_saved else pack(intake.rates)
-    repeats = {}
-    if EARLIER in parsed.records.column_names:
-        repeated = parsed.records.select(["row", EARLIER]).filter(pc.field(EARLIER) > 0)
-        repeats = {str(each["row"]): each[EARLIER] for each in repeated.to_pylist()}
-    if rates or repeats:
-        Provenance.objects.create(origin=delivery.origin, rates=rates, repeats=repeats)
-    return delivery
 
 
 def _by_stream(deliveries: Sequence[Delivery]) -> Deliveries:

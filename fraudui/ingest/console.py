@@ -1,8 +1,9 @@
 """What commands that read files say on stderr."""
 
 import sys
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import AbstractContextManager, contextmanager, nullcontext
+from typing import Any
 
 from django.core.exceptions import ValidationError
 from django.core.management import CommandError
@@ -36,12 +37,21 @@ def plain_errors() -> Iterator[None]:
 
 
 def report_reading(raw: RawTable, parsed: Parsed) -> None:
-    for warning in parsed.warnings:
-        say(f"{raw.name}: {warning}")
-    for reject in parsed.rejects[:REJECTS_SHOWN].to_pylist():
-        say(f"{raw.name}: line {reject['line']} set aside: {reject['cause']}")
-    if len(parsed.rejects) > REJECTS_SHOWN:
-        say(f"{raw.name}: {len(parsed.rejects) - REJECTS_SHOWN:,} more rows set aside")
+    _report_rows(raw.name, parsed.warnings, parsed.rejects[:REJECTS_SHOWN].to_pylist(), len(parsed.rejects))
+
+
+def report_stored(origin: Import) -> None:
+    rejects = origin.rejects.order_by("row").values("line", "cause")[:REJECTS_SHOWN] if origin.rejected else []
+    _report_rows(origin.name, origin.warnings, rejects, origin.rejected)
+
+
+def _report_rows(name: str, warnings: Iterable[str], rejects: Iterable[Mapping[str, Any]], rejected: int) -> None:
+    for warning in warnings:
+        say(f"{name}: {warning}")
+    for reject in rejects:
+        say(f"{name}: line {reject['line']} set aside: {reject['cause']}")
+    if rejected > REJECTS_SHOWN:
+        say(f"{name}: {rejected - REJECTS_SHOWN:,} more rows set aside")
 
 
 def report_import(origin: Import) -> None:
@@ -57,8 +67,17 @@ def report_import(origin: Import) -> None:
     say(f"{origin.name}: {origin.rows:,} rows: {', '.join([first, *others])} (import {origin.pk})")
 
 
+def busy(text: str) -> AbstractContextManager[object]:
+    from rich.console import Console
+
+    console = Console(stderr=True)
+    return console.status(text) if console.is_terminal else nullcontext()
+
+
 def score_and_report(streams: Mapping[str, Sequence[Delivery]]) -> None:
     for stream, deliveries in streams.items():
+        for delivery in deliveries:
+            report_stored(delivery.origin)
         score_with_progress(stream, deliveries)
         for delivery in deliveries:
             report_import(Import.objects.get(pk=delivery.origin.pk))
@@ -71,7 +90,7 @@ def score_with_progress(stream: str, deliveries: Sequence[Delivery]) -> None:
     imports = Import.objects.filter(pk__in=[delivery.origin.pk for delivery in deliveries])
     console = Console(stderr=True)
     with Progress(console=console, transient=True, disable=not console.is_terminal) as bar:
-        task = bar.add_task(f"Scoring {stream}", total=sum(len(delivery.records) for delivery in deliveries))
+        task = bar.add_task(f"Scoring {stream}", total=sum(delivery.origin.records for delivery in deliveries))
 
         def show() -> None:
             if console.is_terminal:

@@ -13,6 +13,7 @@ from django.utils.crypto import salted_hmac
 
 from scoring import read
 from scoring.accounts import with_account_details
+from scoring.read.raw_file import RawFile
 from scoring.reading import Lookups, Masking, Parsed, RawTable, ReadError, Reading
 
 
@@ -49,6 +50,9 @@ class Intake:
     def load_path(self, path: Path) -> list[RawTable]:
         return read.load_path(path, self.masking, self.encoding)
 
+    def open_path(self, path: Path) -> Iterator[RawFile]:
+        return read.open_path(path, self.masking, self.encoding)
+
     def parse(self, raw: RawTable, received: datetime) -> Parsed:
         reading = replace(
             self.reading,
@@ -64,7 +68,7 @@ class Intake:
     def parse_all(self, raws: list[RawTable], received: datetime) -> list[tuple[RawTable, Parsed]]:
         files = []
         for raw in raws:
-            with _naming(raw.name if len(raws) > 1 else ""):
+            with naming(raw.name if len(raws) > 1 else ""):
                 files.append((raw, self.parse(raw, received)))
         return files
 
@@ -72,13 +76,13 @@ class Intake:
         """Reads every file before any is used, so that one bad file stops all of them."""
         files = []
         for path in paths:
-            with _naming(path.name):
+            with naming(path.name):
                 files += self.parse_all(self.load_path(path), received)
         return files
 
 
 @contextmanager
-def _naming(name: str) -> Iterator[None]:
+def naming(name: str) -> Iterator[None]:
     try:
         yield
     except ReadError as error:

@@ -14,10 +14,14 @@ from fraudui.store import bulk, log
 from fraudui.store.models import Import, LogEntry
 from fraudui.store.payloads import pack
 from fraudui.store.raw import store_raw
+from scoring.clock import to_datetime
 from scoring.columns import to_array
-from scoring.gaps import find_gaps
+from scoring.gaps import find_gaps, telling_times
+from scoring.read.raw_file import RawFile
 from scoring.reading import DAMAGE, LINE, Parsed, RawTable, Reading
-from scoring.reconcile import ROW_BITS, identify, in_known_order
+from scoring.reconcile import ROW_BITS, identify
+from scoring.reconcile.backlog import Backlog, known_order_chunks
+from scoring.spool import Spool
 from scoring.streams import STREAMS
 
 CHUNK_RECORDS = 50_000
@@ -28,40 +32,78 @@ class Delivery:
     """A file whose raw rows are stored, and whose records are ready for the log."""
 
     origin: Import
-    records: pa.Table
+    records: pa.Table | Backlog
 
 
 @transaction.atomic(savepoint=False)
 def deliver(raw: RawTable, parsed: Parsed, reading: Reading, **details: Any) -> Delivery:
     """Stores the raw rows and the rejects. `details` are further fields of the Import."""
-    times = pc.min_max(parsed.records["time"]).as_py()
+    origin = _new_import(raw, parsed, reading, details)
+    _count(origin, raw, parsed)
+    _describe_times(origin, to_array(parsed.records["time"]))
+    origin.save()
+    store_raw(origin, len(raw.rows), lambda start, stop: raw.rows[start:stop])
+    _store_rejects(origin, parsed)
+    return Delivery(origin, identify(parsed.stream, parsed.records, reading.namespace, origin.pk))
+
+
+@transaction.atomic(savepoint=False)
+def deliver_in_parts(
+    file: RawFile, parts: Iterator[tuple[RawTable, Parsed]], reading: Reading, spool: Spool, **details: Any
+) -> Delivery:
+    """As `deliver`, but memory holds one part at a time, and the records wait on disk."""
+    origin, times = None, np.empty(0, np.int64)
+    for raw, parsed in parts:
+        if origin is None:
+            origin, backlog = _new_import(raw, parsed, reading, details), Backlog(parsed.stream, spool)
+            origin.save()
+        _count(origin, raw, parsed)
+        _store_rejects(origin, parsed)
+        times = telling_times(np.append(times, to_array(parsed.records["time"])))
+        backlog.add(identify(parsed.stream, parsed.records, reading.namespace, origin.pk))
+    assert origin, "a file has at least one part"
+    backlog.close()
+    _describe_times(origin, times)
+    origin.save()
+    store_raw(origin, len(file), file.between)
+    return Delivery(origin, backlog)
+
+
+def _new_import(raw: RawTable, parsed: Parsed, reading: Reading, details: dict[str, Any]) -> Import:
     described = {
         "stream": parsed.stream.name,
         "name": raw.name,
         "reading": asdict(reading),
         "format": parsed.format,
         "columns": [name for name in raw.rows.column_names if name not in (LINE, DAMAGE)],
-        "warnings": list(parsed.warnings),
-        "sees_calls_in_progress": parsed.sees_calls_in_progress,
-        "rows": len(raw.rows),
-        "rejected": len(parsed.rejects),
-        "skipped": len(raw.rows) - len(parsed.rejects) - len(parsed.records),
-        "earliest": times["min"],
-        "latest": times["max"],
-        "gaps": find_gaps(to_array(parsed.records["time"])),
     }
-    origin = Import.objects.create(**described | details)
-    store_raw(origin, raw)
+    return Import(rows=0, rejected=0, skipped=0, **described | details)
+
+
+def _count(origin: Import, raw: RawTable, parsed: Parsed) -> None:
+    origin.rows += len(raw.rows)
+    origin.rejected += len(parsed.rejects)
+    origin.skipped += len(raw.rows) - len(parsed.rejects) - len(parsed.records)
+    origin.warnings = list(dict.fromkeys([*origin.warnings, *parsed.warnings]))
+    origin.sees_calls_in_progress |= parsed.sees_calls_in_progress
+
+
+def _describe_times(origin: Import, times: np.ndarray) -> None:
+    if len(times):
+        origin.earliest, origin.latest = to_datetime(times.min()), to_datetime(times.max())
+        origin.gaps = find_gaps(times)
+
+
+def _store_rejects(origin: Import, parsed: Parsed) -> None:
     if len(parsed.rejects):
         bulk.insert("store_reject", parsed.rejects.select(["row", "line", "cause"]), origin_id=origin.pk)
-    return Delivery(origin, identify(parsed.stream, parsed.records, reading.namespace, origin.pk))
 
 
 def append_records(deliveries: Sequence[Delivery], between_chunks: Callable[[int], None] | None = None) -> None:
     """Appends files of one stream as one sequence. `between_chunks` gets each position, and may wait for scoring."""
     first = deliveries[0].origin
     imports = Import.objects.filter(pk__in=[delivery.origin.pk for delivery in deliveries])
-    for chunk in _chunks(first.stream, deliveries):
+    for chunk in known_order_chunks(STREAMS[first.stream], [each.records for each in deliveries], CHUNK_RECORDS):
         position = _append(first, chunk, imports)
         if position and between_chunks:
             between_chunks(position)
@@ -94,9 +136,3 @@ def _append(first: Import, chunk: pa.Table, imports: QuerySet[Import]) -> int | 
         [position, position, np.unique(origin[kept])],
     )
     return position
-
-
-def _chunks(stream: str, deliveries: Sequence[Delivery]) -> Iterator[pa.Table]:
-    records = in_known_order(STREAMS[stream], pa.concat_tables(delivery.records for delivery in deliveries))
-    for first in range(0, len(records), CHUNK_RECORDS):
-        yield records[first : first + CHUNK_RECORDS]

@@ -1,5 +1,6 @@
 """Raw records: stored once, in blocks, as their source wrote them."""
 
+from collections.abc import Callable
 from typing import Any
 
 import pyarrow as pa
@@ -7,24 +8,29 @@ import pyarrow as pa
 from fraudui.store import bulk
 from fraudui.store.models import Import, RawBlock
 from fraudui.store.payloads import pack, unpack
-from scoring.reading import RawTable, ReadError
+from scoring.read.raw_file import RawFile
+from scoring.reading import ReadError
 
 BLOCK_ROWS = 10_000
 
 
-def store_raw(origin: Import, raw: RawTable) -> None:
-    for first in range(0, len(raw.rows), BLOCK_ROWS):
-        block = pack(raw.rows[first : first + BLOCK_ROWS])
+def store_raw(origin: Import, count: int, between: Callable[[int, int], pa.Table]) -> None:
+    for first in range(0, count, BLOCK_ROWS):
+        block = pack(between(first, first + BLOCK_ROWS))
         bulk.execute(
             "INSERT INTO store_rawblock (origin_id, first_row, payload) VALUES (%s, %s, %b)", [origin.pk, first, block]
         )
 
 
-def load_raw(origin: Import) -> RawTable:
-    blocks = origin.blocks.order_by("first_row").values_list("payload", flat=True)
-    if not blocks:
+def open_raw(origin: Import) -> RawFile:
+    firsts = origin.blocks.order_by("first_row").values_list("first_row", flat=True)
+    if not firsts:
         raise ReadError(f"The rows of import {origin.pk} were older than the retention, and are gone.")
-    return RawTable(origin.name, pa.concat_tables(unpack(payload) for payload in blocks))
+    return RawFile(origin.name, (_block(origin.pk, first) for first in firsts))
+
+
+def _block(import_id: int, first_row: int) -> pa.Table:
+    return unpack(RawBlock.objects.get(origin_id=import_id, first_row=first_row).payload)
 
 
 def raw_rows(import_id: int, rows: list[int]) -> list[dict[str, Any]]:
@@ -34,6 +40,6 @@ def raw_rows(import_id: int, rows: list[int]) -> list[dict[str, Any]]:
     for row in rows:
         first = row - row % BLOCK_ROWS
         if block is None or first != loaded:
-            loaded, block = first, unpack(RawBlock.objects.get(origin_id=import_id, first_row=first).payload)
+            loaded, block = first, _block(import_id, first)
         found.extend(block.slice(row - first, 1).to_pylist())
     return found

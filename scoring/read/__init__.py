@@ -9,5 +9,17 @@ from scoring.read.loading import load, load_path
 from scoring.read.masking import mask
 from scoring.read.operator_tables import read_accounts, read_labels, read_rates
 from scoring.read.parsing import parse
+from scoring.read.streaming import open_path
 
-__all__ = ["Guess", "guess", "load", "load_path", "mask", "parse", "read_accounts", "read_labels", "read_rates"]
+__all__ = [
+    "Guess",
+    "guess",
+    "load",
+    "load_path",
+    "mask",
+    "open_path",
+    "parse",
+    "read_accounts",
+    "read_labels",
+    "read_rates",
+]

@@ -5,6 +5,8 @@ from scoring.reading import TooLarge
 # Just under 2 GiB, which is all the text that one Arrow array can hold.
 FILE_BYTES = 2_000_000_000
 UNPACKED_BYTES = 2_000_000_000
+STREAMED_BYTES = 20_000_000_000
+"""Of a file that is read a piece at a time."""
 ROW_BYTES = 1_000_000
 COLUMNS = 2_000
 CELLS = 500_000_000
@@ -21,6 +23,11 @@ def check_file(size: int) -> None:
 def check_unpacked(size: int) -> None:
     if size > UNPACKED_BYTES:
         raise TooLarge(f"The file unpacks to more than the limit of {UNPACKED_BYTES:,} bytes. Split it.")
+
+
+def check_streamed(size: int) -> None:
+    if size > STREAMED_BYTES:
+        raise TooLarge(f"The file holds more than the limit of {STREAMED_BYTES:,} bytes. Split it.")
 
 
 def check_row(size: int, line: int) -> None:

@@ -1,5 +1,7 @@
 """From a file's bytes to its rows as masked text. The content says what kind of file it is; the name does not."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 import pyarrow as pa
@@ -16,27 +18,44 @@ from scoring.read.containers import (
     workbook,
 )
 from scoring.read.containers.rows import with_optional_columns, without_blank_rows
-from scoring.read.containers.text import to_utf8
+from scoring.read.containers.text import storable_name, to_utf8
 from scoring.read.masking import mask, mask_text
 from scoring.reading import Masking, RawTable, ReadError
+
+WITH_OWN_COLUMNS = (json_text, radius_detail, keycloak_log, channel_list)
+"""The kinds of text in which each record names its columns."""
 
 
 def load(data: bytes, name: str, masking: Masking, encoding: str | None = None) -> list[RawTable]:
     """One table for a file, and one for each file in a zip archive."""
     limits.check_file(len(data))
-    name = name.encode(errors="replace").decode().replace("\0", "")
-    tables = []
-    try:
+    name, tables = storable_name(name), []
+    with masked_errors(masking):
         for member, content in archives.unpack(data, name):
-            try:
-                rows = _read(content, encoding)
-            except ReadError as error:
-                raise error if member == name else type(error)(f"{member}: {error}") from None
-            tables.append(mask(RawTable(member, without_blank_rows(rows)), masking))
-    except ReadError as error:
-        # A library's message can quote the file.
-        raise type(error)(mask_text(str(error), masking)) from None
+            with naming_member(member, name):
+                tables.append(masked(member, _read(content, encoding), masking))
     return tables
+
+
+def masked(name: str, rows: pa.Table, masking: Masking) -> RawTable:
+    return mask(RawTable(name, without_blank_rows(rows)), masking)
+
+
+@contextmanager
+def masked_errors(masking: Masking) -> Iterator[None]:
+    """A library's message can quote the file."""
+    try:
+        yield
+    except ReadError as error:
+        raise type(error)(mask_text(str(error), masking)) from None
+
+
+@contextmanager
+def naming_member(member: str, archive: str) -> Iterator[None]:
+    try:
+        yield
+    except ReadError as error:
+        raise error if member == archive else type(error)(f"{member}: {error}") from None
 
 
 def load_path(path: str | Path, masking: Masking, encoding: str | None = None) -> list[RawTable]:
@@ -54,7 +73,7 @@ def _read(data: bytes, encoding: str | None) -> pa.Table:
         if binary.recognises(data):
             return binary.read(data)
     text = to_utf8(data, encoding)
-    for container in (json_text, radius_detail, keycloak_log, channel_list):
+    for container in WITH_OWN_COLUMNS:
         if container.recognises(text):
             return with_optional_columns(container.read(text))
     return delimited.read(text)

@@ -51,10 +51,36 @@ def identify(stream: Stream, records: pa.Table, namespace: str = "", import_id: 
 
 
 def in_known_order(stream: Stream, records: pa.Table) -> pa.Table:
-    """Ties keep their order, except that old records touched all at once (by an export, say) go by their time."""
+    return records.take(np.lexsort(known_order_keys(stream, records)))
+
+
+def known_order_keys(stream: Stream, records: pa.Table) -> tuple[np.ndarray, np.ndarray]:
+    """For `lexsort`. Old records that were touched all at once (by an export, say) go by their time."""
     known = to_array(records["known"])
     stale = known - talk_span(stream, records)[1] > HOUR
-    return records.take(np.lexsort((np.where(stale, to_array(records["time"]), FOREVER), known)))
+    return np.where(stale, to_array(records["time"]), FOREVER), known
+
+
+def likenesses(stream: Stream, records: pa.Table) -> pa.Table:
+    """For identified records. `likeness` is equal for those with one id, and for equal rows with none."""
+    likeness = to_array(records["key"])
+    if records["id"].null_count:
+        content = _contents(stream, records, hash_rows([records["id"]], to_array(records["account_key"])))
+        likeness = np.where(to_array(records["id"].is_valid()), likeness, content)
+    columns = {name: records[name] for name in ("id", "key", "pointer")}
+    return pa.table(columns | {"likeness": likeness, "money": _money(stream, records)})
+
+
+def places_among_equals(ordered: np.ndarray) -> np.ndarray:
+    place = np.arange(len(ordered))
+    return place - np.maximum.accumulate(np.where(np.diff(ordered, prepend=ordered[:1]) != 0, place, 0))
+
+
+def shared_id(name: str) -> TooLarge:
+    return TooLarge(
+        f"More than {MOST_RECORDS_OF_AN_EVENT:,} records of one account share the id {name!r}. "
+        "An id names one event: choose its column with --map id=COLUMN."
+    )
 
 
 def contents(stream: Stream, records: pa.Table) -> np.ndarray:
@@ -72,19 +98,20 @@ def _event_keys(stream: Stream, records: pa.Table, account_key: np.ndarray) -> n
     if not records["id"].null_count:
         return by_id
     content = _contents(stream, records, by_id)
-    money = to_array(records[stream.money], missing=0) if stream.money else np.zeros(len(records))
     earlier = to_array(records[EARLIER]) if EARLIER in records.column_names else 0
-    by_content = hash_rows([earlier + _occurrences(content, money)], content)
+    by_content = hash_rows([earlier + _occurrences(content, _money(stream, records))], content)
     return np.where(to_array(records["id"].is_valid()), by_id, by_content)
+
+
+def _money(stream: Stream, records: pa.Table) -> np.ndarray:
+    return to_array(records[stream.money], missing=0) if stream.money else np.zeros(len(records))
 
 
 def _occurrences(content: np.ndarray, money: np.ndarray) -> np.ndarray:
     """Numbers equal rows 0, 1, 2 and so on, the dearest first, so that the file's order does not matter."""
     order = np.lexsort((-money, content))
-    place = np.arange(len(order))
-    first = np.maximum.accumulate(np.where(np.diff(content[order], prepend=content[order][:1]) != 0, place, 0))
-    occurrence = np.empty_like(place)
-    occurrence[order] = place - first
+    occurrence = np.empty_like(order)
+    occurrence[order] = places_among_equals(content[order])
     return occurrence
 
 
@@ -94,8 +121,4 @@ def _refuse_shared_ids(records: pa.Table, key: np.ndarray) -> None:
         ordered[MOST_RECORDS_OF_AN_EVENT:] == ordered[:-MOST_RECORDS_OF_AN_EVENT]
     ]
     if len(crowded):
-        shared = records["id"][int(np.argmax(key == crowded[0]))].as_py()
-        raise TooLarge(
-            f"More than {MOST_RECORDS_OF_AN_EVENT:,} records of one account share the id {shared!r}. "
-            "An id names one event: choose its column with --map id=COLUMN."
-        )
+        raise shared_id(records["id"][int(np.argmax(key == crowded[0]))].as_py())

@@ -4,11 +4,11 @@ from dataclasses import replace
 from datetime import datetime
 
 import numpy as np
-import pyarrow as pa
-import pyarrow.compute as pc
 
 from fraudui.ingest.intake import Intake
 from scoring.columns import to_array
+from scoring.read.containers.rows import shifted
+from scoring.read.parts import only_rows
 from scoring.reading import LINE, Parsed, RawTable
 
 
@@ -25,17 +25,7 @@ def read_increment(
     old = int(np.searchsorted(to_array(raw.rows[LINE]), len(before.splitlines()), "right"))
     if old == len(raw.rows):
         return None
-    parsed = intake.parse(raw, received)
+    parsed = only_rows(intake.parse(raw, received), old, len(raw.rows) - old)
     shift = lines_before - before.count(b"\n")
-    rows = _shifted(raw.rows[old:], LINE, shift)
-    records, rejects = (
-        _shifted(table.filter(pc.field("row") >= old), "row", -old) for table in (parsed.records, parsed.rejects)
-    )
-    skipped = len(rows) - len(records) - len(rejects)
-    return replace(raw, rows=rows), replace(
-        parsed, records=records, rejects=_shifted(rejects, "line", shift), skipped=skipped
-    )
-
-
-def _shifted(table: pa.Table, column: str, by: int) -> pa.Table:
-    return table.set_column(table.column_names.index(column), column, pc.add(table[column], by))
+    rows, rejects = shifted(raw.rows[old:], LINE, shift), shifted(parsed.rejects, "line", shift)
+    return replace(raw, rows=rows), replace(parsed, rejects=rejects)

@@ -7,7 +7,8 @@ sorted first: those that are plainly one whole row go to Arrow together, and the
 import csv
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain, pairwise
 
 import numpy as np
 import pyarrow as pa
@@ -19,6 +20,7 @@ from scoring.read.arrays import matches
 from scoring.read.containers import rows
 from scoring.read.containers.header import ROWS_SEARCHED, Header, find_header, tidy
 from scoring.read.containers.text import filled_lines, join_lines, split_lines
+from scoring.reading import LINE
 
 _SEPARATORS = ",;\t|"
 _MOST_LINES_IN_A_ROW = 200
@@ -31,18 +33,39 @@ csv.field_size_limit(max(csv.field_size_limit(), limits.ROW_BYTES))
 
 
 def read(text: bytes) -> pa.Table:
-    lines = split_lines(text)
-    filled = filled_lines(lines)
-    separator = _find_separator(lines.take(filled[:ROWS_SEARCHED]).to_pylist())
-    sheet = _Sheet(lines, separator)
-    opening = list(sheet.split(filled[:ROWS_SEARCHED], width=None))
-    header = find_header([cells or [] for _, cells in opening])
-    preamble = [index for place in header.preamble for index in opening[place][0]]
-    parts, rest = sheet.read_plain_lines(filled[~np.isin(filled, preamble)], header)
+    (table,) = read_pieces([text])
+    return table
 
-    sound, numbers, damaged = [], [], []
+
+def read_pieces(pieces: Iterable[bytes]) -> Iterator[pa.Table]:
+    """The last lines of each piece wait for the next one, since a row that starts among them may run on."""
+    header, separator = None, ""
+    waiting, lines_before = b"", 0
+    for piece, following in pairwise(chain(pieces, [None])):
+        lines = split_lines(waiting + (piece or b""), lines_before)
+        done = max(len(lines) - 1 - _MOST_LINES_IN_A_ROW, 0) if following is not None else len(lines)
+        filled = filled_lines(lines[:done])
+        if len(filled) or following is None:
+            separator = separator or _find_separator(lines.take(filled[:ROWS_SEARCHED]).to_pylist())
+            sheet = _Sheet(lines, separator)
+            if header is None:
+                opening = list(sheet.split(filled[:ROWS_SEARCHED], width=None))
+                header = find_header([cells or [] for _, cells in opening])
+                preamble = [index for place in header.preamble for index in opening[place][0]]
+                filled = filled[~np.isin(filled, preamble)]
+            table, reached = _read_rows(sheet, filled, header)
+            yield rows.shifted(table, LINE, lines_before)
+            done = max(done, reached)
+        waiting, lines_before = join_lines(lines[done:]).to_pybytes(), lines_before + done
+
+
+def _read_rows(sheet: "_Sheet", indices: np.ndarray, header: Header) -> tuple[pa.Table, int]:
+    """The rows that start on these lines, and the line after the last that one of them ran on to."""
+    parts, rest = sheet.read_plain_lines(indices, header)
+    sound, numbers, damaged, reached = [], [], [], 0
     for span, cells in sheet.split(rest, header.width):
-        is_cut_short = span.stop == len(lines) and len(cells or ()) < header.width
+        reached = span.stop
+        is_cut_short = span.stop == len(sheet.lines) and len(cells or ()) < header.width
         if cause := _damage(cells, header, is_cut_short):
             damaged.append(rows.Damaged(span.start + 1, sheet.line(span.start), cause))
         elif cells:
@@ -54,7 +77,7 @@ def read(text: bytes) -> pa.Table:
         name: pa.array([cells[place] if place < len(cells) else None for cells in sound], pa.string())
         for place, name in enumerate(header.column_names(width))
     }
-    return tidy(rows.join([*parts, rows.build(columns, numbers)], damaged), header)
+    return tidy(rows.join([*parts, rows.build(columns, numbers)], damaged), header), reached
 
 
 def _find_separator(first_lines: Sequence[str]) -> str:

@@ -32,10 +32,10 @@ _UNSTORABLE_ESCAPE = re.compile(rb"\\u(?:0000|[dD][89a-fA-F])")
 _UNSTORABLE = re.compile("[\0\ud800-\udfff]")
 
 
-def read(objects: pa.Array, lines: np.ndarray) -> pa.Table:
+def read(objects: pa.Array, lines: np.ndarray, shape: Shape) -> pa.Table:
+    """Adds the keys that it meets to `shape`."""
     parts: list[pa.Table] = []
     damaged: list[rows.Damaged] = []
-    shape: Shape = {}
     step = max(1, _BLOCK_BYTES * len(objects) // max(1, objects.nbytes))
     starts = [0, *range(_FIRST_BLOCK, len(objects), step)]
     for start, end in zip(starts, [*starts[1:], len(objects)], strict=True):

@@ -2,9 +2,10 @@
 
 import base64
 import re
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from urllib.parse import unquote_to_bytes
 
-import numpy as np
 import pyarrow as pa
 
 from scoring.read import limits
@@ -18,26 +19,40 @@ _FIRST_LINES = re.compile(rb"(?:\s*[^\n]+){0,20}")
 
 
 def recognises(text: bytes) -> bool:
-    return bool(_OPENING.match(text) or _FORM_POST.match(text)) or _is_an_object_a_line(text)
+    return bool(_OPENING.match(text) or _FORM_POST.match(text)) or is_an_object_a_line(text)
 
 
 def read(text: bytes) -> pa.Table:
     if _FORM_POST.match(text):
         text = _form_value(text.removeprefix(b"cdr=").strip())
+    if is_an_object_a_line(text):
+        return next(read_pieces([text]))
+    with _within_depth():
+        return rows.with_point_decimals(json_records.read(*json_documents.split(text), shape={}))
+
+
+def read_pieces(pieces: Iterable[bytes]) -> Iterator[pa.Table]:
+    """JSON Lines, in pieces that end where a line does."""
+    shape: json_records.Shape = {}
+    lines_before = 0
+    for piece in pieces:
+        lines = split_lines(piece, lines_before)
+        filled = filled_lines(lines)
+        with _within_depth():
+            table = json_records.read(lines.take(filled), lines_before + filled + 1, shape)
+        yield rows.with_point_decimals(table)
+        lines_before += len(lines) - 1
+
+
+@contextmanager
+def _within_depth() -> Iterator[None]:
     try:
-        objects, lines = _split_lines(text) if _is_an_object_a_line(text) else json_documents.split(text)
-        return rows.with_point_decimals(json_records.read(objects, lines))
+        yield
     except RecursionError:
         raise limits.too_deep() from None
 
 
-def _split_lines(text: bytes) -> tuple[pa.Array, np.ndarray]:
-    lines = split_lines(text)
-    filled = filled_lines(lines)
-    return lines.take(filled), filled + 1
-
-
-def _is_an_object_a_line(text: bytes) -> bool:
+def is_an_object_a_line(text: bytes) -> bool:
     """By most of the first lines, since the very first may be the damaged one."""
     opening = _FIRST_LINES.match(text)
     lines = [line.strip() for line in (opening[0] if opening else b"").split(b"\n") if line.strip()]

@@ -1,7 +1,8 @@
 """Parquet, with every value written as the text that a CSV export would hold."""
 
 import json
-from typing import Any
+from collections.abc import Callable, Iterator
+from typing import IO, Any
 
 import numpy as np
 import pyarrow as pa
@@ -13,7 +14,8 @@ from scoring.read.containers import rows
 from scoring.reading import ReadError
 
 _MARK = b"PAR1"
-_BATCH_ROWS = 16_384
+_BATCH_ROWS = 20_000
+_BUFFER_BYTES = 2**18
 _LARGEST_EXACT_FLOAT = 2**53
 
 
@@ -22,19 +24,29 @@ def recognises(data: bytes) -> bool:
 
 
 def read(data: bytes) -> pa.Table:
+    parts = list(_batches(pa.BufferReader(data), limits.check_unpacked, is_whole=True))
+    return rows.with_point_decimals(rows.join(parts))
+
+
+def read_pieces(file: IO[bytes]) -> Iterator[pa.Table]:
+    return map(rows.with_point_decimals, _batches(file, limits.check_streamed, is_whole=False))
+
+
+def _batches(source: Any, check_size: Callable[[int], None], *, is_whole: bool) -> Iterator[pa.Table]:
     import pyarrow.parquet
 
-    parts, size, done = [], 0, 0
+    size = done = 0
     try:
-        file = pyarrow.parquet.ParquetFile(pa.BufferReader(data))
-        limits.check_shape(file.metadata.num_rows, file.metadata.num_columns)
-        limits.check_unpacked(sum(file.metadata.row_group(at).total_byte_size for at in range(file.num_row_groups)))
-        for batch in file.iter_batches(_BATCH_ROWS):
-            parts.append(_as_rows(pa.table(batch), done))
-            done += len(batch)
-            size += parts[-1].nbytes
-            limits.check_unpacked(size)
-        return rows.with_point_decimals(rows.join(parts or [_as_rows(file.schema_arrow.empty_table(), 0)]))
+        file = pyarrow.parquet.ParquetFile(source, buffer_size=_BUFFER_BYTES, pre_buffer=False)
+        limits.check_shape(file.metadata.num_rows if is_whole else 1, file.metadata.num_columns)
+        check_size(sum(file.metadata.row_group(at).total_byte_size for at in range(file.num_row_groups)))
+        for batch in file.iter_batches(_BATCH_ROWS, use_threads=False):
+            table = _as_rows(pa.table(batch), done)
+            done, size = done + len(table), size + table.nbytes
+            check_size(size)
+            yield table
+        if not done:
+            yield _as_rows(file.schema_arrow.empty_table(), 0)
     except (pa.ArrowException, OSError, ValueError, OverflowError) as error:
         raise ReadError(f"The Parquet file cannot be read: {error}") from None
 

@@ -49,6 +49,10 @@ def join(parts: Sequence[pa.Table], damaged: Sequence[Damaged] = ()) -> pa.Table
     return table if (np.diff(table[LINE].to_numpy()) >= 0).all() else table.sort_by(LINE)
 
 
+def shifted(table: pa.Table, column: str, by: int) -> pa.Table:
+    return table.set_column(table.column_names.index(column), column, pc.add(table[column], by)) if by else table
+
+
 def text_columns(rows: pa.Table) -> pa.Table:
     return rows.drop_columns([LINE, DAMAGE])
 

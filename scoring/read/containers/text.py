@@ -1,5 +1,9 @@
 """Bytes to text, and text to lines."""
 
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from typing import TextIO
+
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -12,22 +16,21 @@ from scoring.reading import ReadError
 HEAD = 64 * 1024
 """How much of a file is looked at to tell its kind."""
 
+# A fixed order rather than statistics, so that a name is read the same way in every file.
+_USUAL_ENCODINGS = ["utf-8", "windows-1252"]
 _CONTROL_BYTES = bytes([*range(1, 8), *range(14, 26)])
 
 
+class WrongEncoding(ReadError):
+    pass
+
+
 def to_utf8(data: bytes, encoding: str | None) -> bytes:
-    """With LF line ends, and without NUL, which PostgreSQL refuses."""
-    text = _decode(data, encoding).encode(errors="replace").replace(b"\0", b"")
-    if b"\r" in text:
-        text = text.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
-    # Joining exports leaves a byte-order mark at the start of each.
-    if b"\xef" in text:
-        text = text.replace("\ufeff".encode(), b"")
+    text = plain(_decode(data, encoding))
     limits.check_unpacked(len(text))
     if not text or text.isspace():
         raise ReadError("The file is empty.")
-    head = text[:HEAD]
-    if len(head) - len(head.translate(None, _CONTROL_BYTES)) > 8 + len(head) // 50 or head.startswith(b"%PDF-"):
+    if not is_text(text):
         raise ReadError(
             "This is not a file of records. Give CSV, xlsx, JSON, JSON Lines or Parquet, plain or in gzip or zip. "
             "If it is text in an unusual encoding, name that with --encoding."
@@ -35,25 +38,68 @@ def to_utf8(data: bytes, encoding: str | None) -> bytes:
     return text
 
 
+def pieces(stream: TextIO, size: int) -> Iterator[bytes]:
+    """As `plain` text. Each ends where a line does, unless that line is past the limit anyway."""
+    total = 0
+    with _decoding(stream.encoding):
+        while piece := stream.read(size):
+            piece += stream.readline(limits.ROW_BYTES + 1)
+            total += len(piece)
+            limits.check_streamed(total)
+            yield plain(piece)
+
+
+def plain(characters: str) -> bytes:
+    """UTF-8 with LF line ends, and without NUL, which PostgreSQL refuses."""
+    text = characters.encode(errors="replace").replace(b"\0", b"")
+    if b"\r" in text:
+        text = text.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
+    # Joining exports leaves a byte-order mark at the start of each.
+    return text.replace("\ufeff".encode(), b"") if b"\xef" in text else text
+
+
+def is_text(text: bytes) -> bool:
+    head = text[:HEAD]
+    controls = len(head) - len(head.translate(None, _CONTROL_BYTES))
+    return controls <= 8 + len(head) // 50 and not head.startswith(b"%PDF-")
+
+
+def storable_name(name: str) -> str:
+    return name.encode(errors="replace").decode().replace("\0", "")
+
+
+def encodings_to_try(head: bytes, encoding: str | None) -> Sequence[str]:
+    from bs4.dammit import EncodingDetector
+
+    check_encoding(encoding)
+    known = encoding or EncodingDetector.strip_byte_order_mark(head[:4])[1]
+    return [known] if known else _USUAL_ENCODINGS
+
+
+@contextmanager
+def _decoding(encoding: str) -> Iterator[None]:
+    try:
+        yield
+    except UnicodeError:
+        raise WrongEncoding(f"The file is not {encoding} text. Give another --encoding, or leave it out.") from None
+
+
 def _decode(data: bytes, encoding: str | None) -> str:
     if encoding is None:
         from bs4 import UnicodeDammit
 
-        # A fixed order rather than statistics, so that a name is read the same way in every file.
-        return (UnicodeDammit(data, user_encodings=["utf-8", "windows-1252"]).unicode_markup or "") if data else ""
+        return (UnicodeDammit(data, user_encodings=_USUAL_ENCODINGS).unicode_markup or "") if data else ""
     check_encoding(encoding)
-    try:
+    with _decoding(encoding):
         return data.decode(encoding)
-    except ValueError:
-        raise ReadError(f"The file is not {encoding} text. Give another --encoding, or leave it out.") from None
 
 
-def split_lines(text: bytes) -> pa.Array:
+def split_lines(text: bytes, lines_before: int = 0) -> pa.Array:
     """Every line, blank ones too, so that an index is a line number less one."""
     lines = pc.split_pattern(pa.array([text], pa.large_binary()), "\n").flatten().cast(pa.binary()).view(pa.string())
     sizes = pc.binary_length(lines).to_numpy()
     longest = int(np.argmax(sizes))
-    limits.check_row(int(sizes[longest]), longest + 1)
+    limits.check_row(int(sizes[longest]), lines_before + longest + 1)
     return lines
 
 

@@ -10,19 +10,18 @@ import pyarrow as pa
 
 from scoring.read import limits, names
 from scoring.read.containers import rows
-from scoring.read.containers.archives import ZIP
+from scoring.read.containers.archives import OLD_OFFICE, ZIP
 from scoring.read.containers.header import ROWS_SEARCHED, Header, find_header, tidy
 from scoring.read.values.numbers import AMBIGUOUS
 from scoring.reading import ReadError
 
-_OLD_EXCEL = b"\xd0\xcf\x11\xe0"
 _MOST_EXACT_DIGITS = 15
 
 Line = tuple[int, list[Any]]
 
 
 def recognises(data: bytes) -> bool:
-    return data.startswith((*ZIP, _OLD_EXCEL))
+    return data.startswith((*ZIP, OLD_OFFICE))
 
 
 def read(data: bytes) -> pa.Table:

@@ -5,8 +5,8 @@ from typing import Any
 from django.utils import timezone
 
 from fraudui.cases.models import Case
-from fraudui.ingest.actions import store_files
-from fraudui.ingest.console import plain_errors, report_reading, say, score_and_report
+from fraudui.ingest.actions import store_paths
+from fraudui.ingest.console import busy, plain_errors, say, score_and_report
 from fraudui.ingest.options import add_reading_arguments, add_source_argument, intake_from
 from fraudui.ingest.saved import find_source, source_intake
 from fraudui.stack.command import DatabaseCommand
@@ -24,15 +24,11 @@ class Command(DatabaseCommand):
 
     def handle(self, *args: Any, **options: Any) -> None:
         received = timezone.now()
-        with plain_errors():
+        with plain_errors(), busy("Reading"):
             source = find_source(options["source"])
             intake = intake_from(options, source_intake(source))
-            files = intake.read_paths(options["files"], received)
             details = {"channel": Import.Channel.COMMAND, "source": source, "backfill": options["backfill"]}
-            streams = store_files(files, intake, received, **details)
-        for raw, parsed in files:
-            report_reading(raw, parsed)
-        del files
+            streams = store_paths(options["files"], intake, received, **details)
         score_and_report(streams)
         queue = Case.objects.filter(state=Case.State.OPEN)
         say(f"Cases opened: {queue.filter(created__gte=received).count():,}. In the queue: {queue.count():,}.")
