@@ -13,7 +13,7 @@ from fraudui.ingest.queries import successor_of
 from fraudui.ingest.sources.feeds import note_delivery
 from fraudui.ingest.storing import FileStorer, store_table
 from fraudui.pipeline.accept import Delivery, append_records
-from fraudui.pipeline.locks import bulk_import, is_importing
+from fraudui.pipeline.locks import bulk_import
 from fraudui.pipeline.waiting import helping
 from fraudui.store import log
 from fraudui.store.models import Import, LogEntry
@@ -24,10 +24,6 @@ from scoring.streams import STREAMS
 
 Deliveries = dict[str, list[Delivery]]
 """By stream. Their records count once they are appended to the log."""
-
-
-class StillImporting(ReadError):
-    """Records that entered the log after a withdrawal would stay."""
 
 
 @transaction.atomic
@@ -84,11 +80,8 @@ def finish_scoring(stream: str) -> None:
 @transaction.atomic
 def withdraw(origin: Import, user: User | None = None) -> bool:
     """Its raw rows stay, so that it can be read again. False if it was withdrawn already."""
-    state = _lock(origin)
-    if state == Import.State.WITHDRAWN:
+    if _lock(origin) == Import.State.WITHDRAWN:
         return False
-    if state == Import.State.ACCEPTING and is_importing(origin.stream):
-        raise StillImporting(f"{origin.name} is still being imported. Withdraw it when that has ended.")
     Import.objects.filter(pk=origin.pk).update(state=Import.State.WITHDRAWN)
     audit(user, "import.withdrawn", origin.pk, name=origin.name)
     log.append(origin.stream, LogEntry.Kind.WITHDRAWAL, subject=origin.pk, backfill=origin.backfill)

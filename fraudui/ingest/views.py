@@ -54,10 +54,7 @@ def rejects(request: SignedInRequest, pk: int) -> HttpResponseBase:
 @requires_role(Role.LEAD)
 @require_POST
 def withdraw(request: SignedInRequest, pk: int) -> HttpResponse:
-    try:
-        actions.withdraw(get_object_or_404(Import, pk=pk), request.user)
-    except actions.StillImporting as refusal:
-        messages.error(request, str(refusal))
+    actions.withdraw(get_object_or_404(Import, pk=pk), request.user)
     return redirect("ingest:import", pk)
 
 

@@ -4,7 +4,6 @@ from contextlib import contextmanager
 from rest_framework import status
 from rest_framework.exceptions import APIException, ParseError
 
-from fraudui.ingest.actions import StillImporting
 from scoring.reading import ReadError, TooLarge
 
 
@@ -20,7 +19,5 @@ class Conflict(APIException):
 def api_errors() -> Iterator[None]:
     try:
         yield
-    except StillImporting as error:
-        raise Conflict(str(error)) from None
     except ReadError as error:
         raise (OverLimit if isinstance(error, TooLarge) else ParseError)(str(error)) from None

@@ -68,7 +68,7 @@ class ReadAgain(ImportView):
     @extend_schema(
         summary="Withdraw an import, and read its rows again with these settings changed",
         request=RereadOptionsSerializer,
-        responses={202: ImportSerializer, **dict.fromkeys((400, 404, 409), RefusalSerializer)},
+        responses={202: ImportSerializer, **dict.fromkeys((400, 404), RefusalSerializer)},
     )
     def post(self, request: Request, pk: int) -> Response:
         origin, options = self.get_object(), checked(RereadOptionsSerializer(data=request.data))
