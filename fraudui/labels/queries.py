@@ -18,7 +18,7 @@ def incidents(chosen: ExportForm) -> QuerySet[Label]:
     return (labels.alias(segment=_segment()) if "segment" in wanted else labels).filter(**wanted)
 
 
-def incident_details(ids: list[int]) -> Iterable[dict[str, Any]]:
+def incident_details(ids: list[int]) -> Iterable[Any]:
     verdicts = Label.objects.filter(pk=OuterRef("pk"), case__history__kind__in=("decided", "reversed"))
     labels = Label.objects.filter(pk__in=ids).annotate(
         segment=_segment(),
