@@ -9,10 +9,10 @@ x-fraudui: &fraudui
     DATABASE_URL: postgresql://fraudui:${POSTGRES_PASSWORD:?set it in .env}@postgres/fraudui
     BROKER_URL: redis://:${VALKEY_PASSWORD:?set it in .env}@valkey/0
     FRAUDUI_SECRET_KEY: ${FRAUDUI_SECRET_KEY:?set it in .env}
-    FRAUDUI_ALLOWED_HOSTS: ${FRAUDUI_ALLOWED_HOSTS:-}
-    FRAUDUI_URL: ${FRAUDUI_URL:-}
-    FRAUDUI_REGION: ${FRAUDUI_REGION:-}
-    FRAUDUI_TIMEZONE: ${FRAUDUI_TIMEZONE:-}
+  # Any other setting.
+  env_file:
+    - path: .env
+      required: false
   depends_on:
     postgres:
       condition: service_healthy

@@ -1,5 +1,6 @@
 from django.db import transaction
 
+from fraudui.audit.actions import audit
 from fraudui.store import log
 from fraudui.store.models import LogEntry
 from fraudui.tuning.models import Version
@@ -20,4 +21,5 @@ def publish(stream: str, weights: Weights, cut: float, author: User, note: str, 
     # Checked last: appending took the stream's lock, so a rival's version has committed by now, or is waiting for ours.
     if rival := published_versions(stream).filter(pk__gt=based_on).exclude(pk=version.pk).order_by("id").last():
         raise Superseded(f"{rival.author} published version {rival.pk} while you were editing.")
+    audit(author, "version.published", version.pk, stream=stream, note=note)
     return version

@@ -3,7 +3,7 @@ from django.test import Client
 
 from fraudui.users.actions import add_user
 from fraudui.users.models import User
-from tests.users.cast import signed_in
+from tests.users.cast import signed_in, user
 from tests.users.signing_in import PASSWORD, sign_in
 
 pytestmark = pytest.mark.django_db
@@ -38,6 +38,17 @@ def test_a_form_without_its_csrf_token_gets_a_page_that_says_what_to_do():
     response = sign_in(Client(enforce_csrf_checks=True))
     assert response.status_code == 403
     assert "reload the page" in response.text
+
+
+def test_a_large_form_from_someone_unknown_is_refused_unread(client):
+    assert sign_in(client, "x" * 100_000).status_code == 413
+
+
+def test_the_api_takes_no_change_from_a_session_without_its_csrf_token():
+    client = Client(enforce_csrf_checks=True)
+    client.force_login(user("analyst"))
+    assert client.get("/api/v1/cases/").status_code == 200
+    assert client.post("/api/v1/cases/1/disposition/").status_code == 403
 
 
 def test_an_analyst_is_not_offered_the_pages_of_a_lead():
