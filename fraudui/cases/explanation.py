@@ -4,8 +4,10 @@ import math
 from dataclasses import dataclass
 
 from scoring.breakdown import Breakdown, Term
+from scoring.words import amount_in_words
 
-LEADING_ROWS = 6
+LEADING_ROWS = 4
+MOST_SENTENCES = 3
 
 
 @dataclass(frozen=True)
@@ -28,6 +30,16 @@ class Explanation:
     @property
     def smaller_total(self) -> float:
         return sum(row.contribution for row in self.smaller)
+
+    @property
+    def list_hits(self) -> list[str]:
+        return [reason for each in self.breakdown.findings if each.detector == "lists" for reason in each.reasons]
+
+    @property
+    def sentences(self) -> list[str]:
+        """A list hit is shown apart, unless it is all that there is to say."""
+        reasons = list(dict.fromkeys(self.breakdown.reasons()))
+        return ([each for each in reasons if each not in self.list_hits] or reasons)[:MOST_SENTENCES]
 
     @property
     def total(self) -> float:
@@ -53,13 +65,13 @@ def round_together(parts: list[float]) -> list[float]:
     return [each / 100 for each in hundredths]
 
 
-def amount_in_detail(breakdown: Breakdown, term: Term, value: float) -> str:
+def amount_in_detail(value: float, unit: str | None, currency: str) -> str:
     """Keeps a small count's decimal: a baseline of 1.5 shown as 2 would not give the ratio beside it."""
-    return f"{round(value, 1):g}" if term.unit is None and value < 100 else breakdown.amount(term, value)
+    return f"{round(value, 1):g}" if unit is None and value < 100 else amount_in_words(value, unit, currency)
 
 
 def _row(breakdown: Breakdown, term: Term, contribution: float) -> Row:
     value, baseline, floor = (
-        amount_in_detail(breakdown, term, each) for each in (term.value, term.baseline, term.floor)
+        amount_in_detail(each, term.unit, breakdown.currency) for each in (term.value, term.baseline, term.floor)
     )
     return Row(term, value, baseline, floor if term.floor > term.baseline else "", contribution)

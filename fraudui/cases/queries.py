@@ -1,56 +1,22 @@
-"""Reading cases. `activity` reads their events."""
+"""Reading one case and what lies around it. `queue` lists cases, and `activity` reads their events."""
 
-import math
-from dataclasses import dataclass
+from uuid import UUID
 
-from django.core.exceptions import ValidationError
-from django.db.models import Count, Q, QuerySet
-from django.utils import timezone
+from django.db.models import Exists, OuterRef, QuerySet, Subquery
+from django.shortcuts import get_object_or_404
 
-from fraudui.cases.models import Case, Evidence, HistoryEntry
+from fraudui.cases.models import Case, Contact, CustomerAccount, Evidence, HistoryEntry, SavedView, Touch
+from fraudui.cases.queue import for_display
+from fraudui.cases.words import moment_in_words
 from fraudui.store.models import Import
+from fraudui.users.models import ACTS_AS, Role, User
 
-QUEUE_ORDER = ("-risk", "id")
-PAGE_SIZE = 50
-
-QueuePlace = tuple[float, int]
-"""The risk and id of the last case on a page."""
+MOST_RELATED = 10
+MOST_OFFERED = 200
 
 
-@dataclass(frozen=True)
-class QueuePage:
-    cases: list[Case]
-    next: str | None
-    """The `after` of the next page."""
-
-
-def queue_page(cases: QuerySet[Case], after: QueuePlace | None = None) -> QueuePage:
-    """Pages by place, not by offset: a deep page is as quick as the first, and verdicts skip no rows."""
-    if after:
-        risk, case_id = after
-        cases = cases.filter(Q(risk__lt=risk) | Q(id__gt=case_id), risk__lte=risk)
-    found = list(cases.order_by(*QUEUE_ORDER)[: PAGE_SIZE + 1])
-    shown = found[:PAGE_SIZE]
-    return QueuePage(shown, f"{shown[-1].risk!r}_{shown[-1].pk}" if len(found) > PAGE_SIZE else None)
-
-
-def parse_place(place: str) -> QueuePlace:
-    risk, _, case_id = place.partition("_")
-    try:
-        if math.isfinite(float(risk)):
-            return float(risk), int(case_id)
-    except ValueError:
-        pass
-    raise ValidationError("That is not a place in the queue. Use the link to the next page as it was given.")
-
-
-def counts_by_state(cases: QuerySet[Case]) -> dict[str, int]:
-    return dict(cases.values_list("state").annotate(count=Count("*")))
-
-
-def top_open_case(stream: str = "") -> Case | None:
-    cases = Case.objects.filter(state=Case.State.OPEN).order_by(*QUEUE_ORDER)
-    return (cases.filter(stream=stream) if stream else cases).first()
+def case_or_404(case_id: int) -> Case:
+    return get_object_or_404(for_display(Case.objects.all()), pk=case_id)
 
 
 def anything_imported() -> bool:
@@ -69,14 +35,47 @@ def history(case: Case) -> QuerySet[HistoryEntry]:
     return case.history.select_related("user").order_by("id")
 
 
-def other_cases(case: Case, most: int = 10) -> QuerySet[Case]:
-    return Case.objects.filter(account_key=case.account_key).exclude(pk=case.pk).order_by("-opened")[:most]
+def change_exists(change: UUID) -> bool:
+    return HistoryEntry.objects.filter(change=change).exists()
+
+
+def cases_of(account_key: int, but: int | None = None) -> list[Case]:
+    """The account's own, and the campaigns that touched it, newest first."""
+    campaigns = Case.objects.filter(pk__in=Touch.objects.filter(account_key=account_key).values("case"))
+    both = (Case.objects.filter(account_key=account_key), campaigns)
+    found = [case for cases in both for case in cases.exclude(pk=but or 0).order_by("-opened")[:MOST_RELATED]]
+    return sorted(found, key=lambda case: case.opened, reverse=True)[:MOST_RELATED]
+
+
+def sibling_accounts(account_key: int) -> QuerySet[CustomerAccount]:
+    """The customer's other accounts, with one more than is shown."""
+    customer = CustomerAccount.objects.filter(account_key=account_key).values("customer_key")
+    siblings = CustomerAccount.objects.filter(customer_key=Subquery(customer)).exclude(account_key=account_key)
+    has_case = Exists(Case.objects.filter(account_key=OuterRef("account_key"), state=Case.State.OPEN))
+    return siblings.annotate(has_open_case=has_case).order_by("-has_open_case", "account")[: MOST_RELATED + 1]
+
+
+def contacts_to_list(case: Case) -> QuerySet[Contact]:
+    """Those new to the account. Its usual ones are most likely honest."""
+    return case.contacts.filter(new=True).exclude(field="device").order_by("-events", "value")[:MOST_OFFERED]
+
+
+def analysts() -> QuerySet[User]:
+    roles = [role for role, acts in ACTS_AS.items() if Role.ANALYST in acts]
+    return User.objects.filter(is_active=True, role__in=roles).order_by("username")
+
+
+def saved_views(user: User) -> QuerySet[SavedView]:
+    return SavedView.objects.filter(user=user).order_by("name")
+
+
+def last_verdict(case: Case) -> HistoryEntry | None:
+    closed = case.state == Case.State.CLOSED
+    return history(case).filter(kind=HistoryEntry.Kind.DECIDED).last() if closed else None
 
 
 def outcome_in_words(case: Case) -> str:
     """What became of a case that is no longer open."""
-    entry = history(case).filter(kind=HistoryEntry.Kind.DECIDED).last()
-    if case.state == Case.State.WITHDRAWN or entry is None:
-        return f"Case {case.pk} was {case.state}."
-    when = f"{timezone.localtime(entry.time):%Y-%m-%d at %H:%M %Z}"
-    return f"Case {case.pk} was already closed as {case.verdict} by {entry.user} on {when}."
+    if entry := last_verdict(case):
+        return f"Case {case.pk} was already closed as {case.verdict} by {entry.user} on {moment_in_words(entry.time)}."
+    return f"Case {case.pk} was {case.state}."

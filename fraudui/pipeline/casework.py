@@ -1,71 +1,168 @@
 """Turns risks past the cut into cases: one open case an account, which grows as evidence arrives."""
 
 from collections import defaultdict
+from collections.abc import Iterator
 from datetime import timedelta
 
 import numpy as np
-from django.db.models import Max
+from django.db.models import Max, Q
 from django.utils import timezone
 
+from fraudui.cases import summary
+from fraudui.cases.customers import note_customers
 from fraudui.cases.models import Case, Evidence, HistoryEntry, Verdict
+from fraudui.store import bulk
 from fraudui.store.models import ShardBatch
-from scoring.clock import DAY, to_datetime, to_micros
+from scoring.clock import DAY, HOUR, NEVER, SECOND, to_datetime, to_micros
 from scoring.columns import to_array
 from scoring.engine import Scored
+from scoring.streams import STREAMS
 
 TIME_TO_DECIDE = timedelta(hours=24)
 EPISODE_GAP = 2 * DAY
-QUIET_AFTER_VERDICT = DAY
+ECHO = DAY
+"""For this long, what was decided still fills the account's windows."""
+REOPENS_WITHIN = 30 * DAY
 CLEARLY_WORSE = 1.5
 
 
 def update_cases(scored: Scored, rows: np.ndarray, batch: ShardBatch) -> None:
-    if not len(rows):
-        return
-    keys = to_array(scored.deltas["account_key"])[rows]
-    order = np.argsort(keys, kind="stable")
-    accounts, starts = np.unique(keys[order], return_index=True)
-    known = Case.objects.filter(account_key__in=accounts.tolist())
-    # Locked first: a verdict given meanwhile then shows among the closed cases.
-    open_cases = {case.account_key: case for case in known.filter(state=Case.State.OPEN).select_for_update()}
-    closed = defaultdict(list)
-    for case in known.filter(state=Case.State.CLOSED).annotate(label_position=Max("labels__position")):
-        closed[case.account_key].append((case, case.label_position or 0))
-
-    for account, own in zip(accounts.tolist(), np.split(rows[order], starts[1:]), strict=True):
-        for decided, label_position in closed[account]:
-            own = own[~_is_settled(scored, own, decided, label_position <= batch.position)]
+    """`rows` are those past the cut. The others can still end a call, or add to a case's stake."""
+    note_customers(batch.stream, scored.deltas)
+    keys = to_array(scored.deltas["account_key"])
+    open_cases, closed = _locked_cases(keys, keys[rows])
+    grown = {}
+    for account, own in _grouped(keys, rows):
+        for decided in closed[account]:
+            own = own[~_is_settled(scored, own, decided, batch)]
         if len(own):
-            _grow(open_cases.get(account) or _open(scored, int(own[0]), batch), scored, own, batch)
+            grown[account] = _take_in(open_cases.get(account), closed[account], scored, own, batch)
+
+    changed = dict(grown)
+    starts = to_array(scored.deltas["start"])
+    for account, own in _grouped(keys, np.flatnonzero(np.isin(keys, list(open_cases)))):
+        if starts[own].min() <= _last_moment(open_cases[account]):
+            changed[account] = open_cases[account]
+    summary.summarise_accounts(scored.stream, list(changed.values()))
+    calls_up = {account: case.calls_up_until for account, case in open_cases.items()}
+    summary.mark_calls_up(scored.stream, list((open_cases | changed).values()))
+    for account, case in (open_cases | changed).items():
+        if account in changed or case.calls_up_until != calls_up[account]:
+            case.save()
 
 
-def _is_settled(scored: Scored, rows: np.ndarray, case: Case, profile_knows: bool) -> np.ndarray:
+def refresh(case: Case) -> None:
+    """Brings what a case stores of its events up to date, and saves that. A campaign that has grown wakes."""
+    stream, before = STREAMS[case.stream], (case.accounts_touched, case.accounts_hit)
+    if case.link:
+        summary.summarise_campaign(stream, case)
+    else:
+        summary.summarise_accounts(stream, [case])
+        summary.mark_calls_up(stream, [case])
+    case.save(update_fields=summary.SUMMARY_FIELDS)
+    if (case.accounts_touched, case.accounts_hit) != before:
+        _wake(case)
+
+
+def _locked_cases(seen: np.ndarray, queued: np.ndarray) -> tuple[dict[int, Case], dict[int, list[Case]]]:
+    """The open cases of the accounts seen, and the closed ones of those queued. Locks go in order of id everywhere."""
+    wanted = Q(state=Case.State.OPEN, account_key__in=_with_open_cases(seen))
+    wanted |= Q(state__in=[Case.State.OPEN, Case.State.CLOSED], account_key__in=np.unique(queued).tolist())
+    open_cases, closed = {}, defaultdict(list)
+    for case in Case.objects.filter(wanted, link="").order_by("pk").select_for_update():
+        if case.is_open:
+            open_cases[case.account_key] = case
+        else:
+            closed[case.account_key].append(case)
+    return open_cases, closed
+
+
+def _with_open_cases(accounts: np.ndarray) -> list[int]:
+    query = "SELECT account_key FROM cases_case WHERE state = 'open' AND account_key = ANY(%s)"
+    return [key for (key,) in bulk.fetch(query, [np.unique(accounts)])]
+
+
+def _grouped(keys: np.ndarray, rows: np.ndarray) -> Iterator[tuple[int, np.ndarray]]:
+    rows = rows[np.argsort(keys[rows], kind="stable")]
+    distinct, starts = np.unique(keys[rows], return_index=True)
+    return zip(distinct.tolist(), np.split(rows, starts)[1:], strict=True)
+
+
+def _is_settled(scored: Scored, rows: np.ndarray, case: Case, batch: ShardBatch) -> np.ndarray:
     """The rows that only repeat what an analyst has decided."""
+    time, last = scored.time[rows], _last_moment(case)
     # Once confirmed fraud has left the profile, whatever still scores is new abuse.
-    quiet = 0 if case.verdict == Verdict.FRAUD and profile_knows else QUIET_AFTER_VERDICT
-    time = scored.time[rows]
-    covered = np.any([(time >= start) & (time <= end + quiet) for start, end in case.episodes], axis=0)
-    return covered & (scored.score[rows] < case.score * CLEARLY_WORSE)
+    echo = 0 if case.verdict == Verdict.FRAUD and _profile_knows(case, batch) else ECHO
+    settled = np.zeros(len(rows), bool)
+    for start, end in case.episodes:
+        settled |= (time >= start) & (time <= end + echo)
+    if case.quiet_until:
+        settled |= (time > last) & (time <= to_micros(case.quiet_until))
+    settled &= scored.score[rows] < case.score * CLEARLY_WORSE
+    if case.verdict == Verdict.LEGIT:
+        # Explaining is dear, so only the strongest row of each hour is asked for its signals.
+        later = rows[settled & (time > last)]
+        for _, hour in _grouped(scored.time // HOUR, later) if len(later) else ():
+            if not scored.explain(int(hour[np.argmax(scored.score[hour])])).signals <= set(case.signals):
+                return settled & (time < scored.time[hour].min())
+    return settled
+
+
+def _profile_knows(case: Case, batch: ShardBatch) -> bool:
+    return not case.labels.filter(position__gt=batch.position).exists()
+
+
+def _take_in(case: Case | None, closed: list[Case], scored: Scored, rows: np.ndarray, batch: ShardBatch) -> Case:
+    first = int(rows[0])
+    if case is None:
+        latest = max(closed, key=_last_moment, default=None)
+        if latest and latest.verdict == Verdict.FRAUD and _goes_on(latest, int(scored.time[rows].max())):
+            rows = rows[scored.time[rows] > _last_moment(latest)]
+            case = _reopen(latest, scored, int(rows[0]), batch)
+        else:
+            case = _open(scored, first, batch)
+    elif scored.time[rows].max() > _last_moment(case) or scored.risk[rows].max() > case.risk:
+        _wake(case)
+    _grow(case, scored, rows, batch)
+    return case
+
+
+def _goes_on(case: Case, time: int) -> bool:
+    return 0 < time - _last_moment(case) <= REOPENS_WITHIN
 
 
 def _open(scored: Scored, row: int, batch: ShardBatch) -> Case:
     (delta,) = scored.deltas.slice(row, 1).to_pylist()
-    time = to_datetime(scored.time[row])
-    case = Case.objects.create(
-        stream=batch.stream,
-        account_key=delta["account_key"],
-        **{name: delta[name] or "" for name in ("namespace", "account", "customer", "segment")},
-        risk=0,
-        score=0,
-        opened=time,
-        start=time,
-        end=time,
-        episodes=[],
-        due=None if batch.backfill else timezone.now() + TIME_TO_DECIDE,
-    )
-    HistoryEntry.objects.create(case=case, kind=HistoryEntry.Kind.OPENED)
-    _add_evidence(case, scored, row, batch)
+    names = {name: delta[name] or "" for name in ("namespace", "account", "customer", "segment")}
+    case = Case(stream=batch.stream, account_key=delta["account_key"], episodes=[], **names)
+    case.opened = to_datetime(scored.time[row])
+    _begin(case, scored, row, batch, HistoryEntry.Kind.OPENED)
     return case
+
+
+def _reopen(case: Case, scored: Scored, row: int, batch: ShardBatch) -> Case:
+    """The earlier labels stand. The next verdict is about what came after them."""
+    labelled = case.labels.filter(retracted_position=None).aggregate(end=Max("end"))["end"] or case.end
+    case.reopened_after = min(labelled, to_datetime(scored.time[row] - SECOND))
+    case.state, case.verdict, case.decided, case.owner, case.escalated = Case.State.OPEN, "", None, None, False
+    # Whatever containment there was has not held. The history keeps it.
+    case.containment_asked = case.containment_done = None
+    _begin(case, scored, row, batch, HistoryEntry.Kind.REOPENED)
+    return case
+
+
+def _begin(case: Case, scored: Scored, row: int, batch: ShardBatch, kind: str) -> None:
+    case.start = case.end = to_datetime(scored.time[row])
+    case.due = None if batch.backfill else timezone.now() + TIME_TO_DECIDE
+    _add_evidence(case, scored, row, batch)
+    HistoryEntry.objects.create(case=case, kind=kind)
+
+
+def _wake(case: Case) -> None:
+    if case.is_snoozed:
+        case.snoozed_until = None
+        case.save(update_fields=["snoozed_until"])
+        HistoryEntry.objects.create(case=case, kind=HistoryEntry.Kind.WOKEN)
 
 
 def _grow(case: Case, scored: Scored, rows: np.ndarray, batch: ShardBatch) -> None:
@@ -79,14 +176,17 @@ def _grow(case: Case, scored: Scored, rows: np.ndarray, batch: ShardBatch) -> No
         continues = any(start <= first <= end + EPISODE_GAP for start, end in case.episodes)
         case.episodes = _joined([*case.episodes, [first if continues else scored.explain(int(run[0])).began, last]])
     start, end = next(episode for episode in case.episodes if episode[1] >= inside_peak_episode)
-    case.start, case.end = to_datetime(start), to_datetime(end)
-    case.save()
+    undecided = to_micros(case.reopened_after) + SECOND if case.reopened_after else NEVER
+    case.start, case.end = to_datetime(max(start, undecided) if end >= undecided else start), to_datetime(end)
 
 
 def _add_evidence(case: Case, scored: Scored, row: int, batch: ShardBatch) -> None:
     breakdown = scored.explain(row)
-    case.risk, case.score, case.reason = float(scored.risk[row]), float(scored.score[row]), breakdown.reasons()[0]
+    case.risk, case.score = float(scored.risk[row]), float(scored.score[row])
+    case.reason = next(iter(breakdown.reasons()), "Unusual for this account")
     case.detector = breakdown.leading_detector
+    case.signals = sorted({*case.signals, *breakdown.signals})
+    case.save()
     Evidence.objects.create(
         case=case,
         version_id=batch.version_id,
@@ -94,6 +194,10 @@ def _add_evidence(case: Case, scored: Scored, row: int, batch: ShardBatch) -> No
         risk=case.risk,
         breakdown=breakdown.to_json(),
     )
+
+
+def _last_moment(case: Case) -> int:
+    return max((end for _, end in case.episodes), default=to_micros(case.end))
 
 
 def _joined(episodes: list[list[int]]) -> list[list[int]]:

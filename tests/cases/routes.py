@@ -1,13 +1,17 @@
-from tests.users.roles import ANALYSTS
+from tests.users.roles import ANALYSTS, SIGNED_IN
+
+ACTIVITY = ("", "timeline/", "contacts/", "events/", "events/<place>/records/")
+OF_A_CASE = ("", "change/", "take-back/", "report/", "accounts/<int:offset>/", "neighbour/<side>/", "<name>/")
 
 ACCESS = {
     "": ANALYSTS,
-    "cases/<int:case_id>/": ANALYSTS,
-    "cases/<int:case_id>/timeline/": ANALYSTS,
-    "cases/<int:case_id>/graph/": ANALYSTS,
-    "cases/<int:case_id>/events/": ANALYSTS,
-    "cases/<int:case_id>/events/<place>/": ANALYSTS,
-    "api/v1/cases/": ANALYSTS,
-    "api/v1/cases/<int:case_id>/": ANALYSTS,
-    "api/v1/cases/<int:case_id>/disposition/": ANALYSTS,
+    **{f"cases/{name}/": ANALYSTS for name in ("news", "next", "change", "undo", "views")},
+    "cases/views/<int:view_id>/delete/": ANALYSTS,
+    **{f"cases/<int:case_id>/{rest}": ANALYSTS for rest in OF_A_CASE},
+    **{f"api/v1/cases/<int:case_id>/{rest}": ANALYSTS for rest in (*ACTIVITY, "disposition/", "accounts/")},
+    **{f"api/v1/{name}/": ANALYSTS for name in ("cases", "cases/next", "changes", "views")},
+    "api/v1/changes/<change_id>/undo/": ANALYSTS,
+    "api/v1/views/<int:view_id>/": ANALYSTS,
+    "api/v1/schema/": SIGNED_IN,
+    "docs/api/": SIGNED_IN,
 }

@@ -29,7 +29,7 @@ def links(page, containing):
 @pytest.mark.parametrize(
     ("stream", "usual", "new"),
     [
-        ("calls", "+442079460000 · GB", "+44909879… (40) · GB"),
+        ("calls", "+442079460000 · GB", "+4490987900… (40) · GB"),
         ("logins", "192.0.2.0 · GB", "203.0.113.… (40) · BR"),
         ("payments", "Grocer 0", "30 others"),
     ],
@@ -105,7 +105,7 @@ def test_paging_reaches_every_event_and_each_opens_to_its_raw_record(tmp_path):
     pages = [part(case, "events")]
     while older := links(pages[-1], "before="):
         pages.append(Page(analyst.get(older[0])))
-    events = [link for page in pages for link in links(page, "/events/") if "?" not in link]
+    events = [link for page in pages for link in links(page, "/records/")]
 
     assert len(set(events)) == len(events) == sum(row["account"] == VICTIM for row in rows)
     assert sum(page.pieces.count("◆") - 1 for page in pages) == ATTACK_SIZE
@@ -113,7 +113,7 @@ def test_paging_reaches_every_event_and_each_opens_to_its_raw_record(tmp_path):
     newest = Page(analyst.get(events[0])).text
     assert f"calls.csv, line {len(rows) + 1}" in newest
     assert rows[-1]["trunk"] in newest
-    for nowhere in "events/1_1/", "events/odd/", f"events/?before={10**30}_1":
+    for nowhere in "records/?place=1_1", "records/?place=odd", "odd/", f"events/?before={10**30}_1":
         assert analyst.get(f"/cases/{case.pk}/{nowhere}").status_code == 404
 
 

@@ -22,7 +22,7 @@ def decide(case, client=None, **body):
 
 def decide_on_the_page(case, verdict, query="", **changes):
     analyst, address = signed_in("analyst"), f"/cases/{case.pk}/{query}"
-    return analyst.post(address, Page(analyst.get(address)).filled_in({"verdict": verdict, **changes}))
+    return analyst.post(address, Page(analyst.get(address)).sent_by("verdict") | {"verdict": verdict, **changes})
 
 
 @pytest.mark.parametrize("verdict", ["fraud", "legit"])
@@ -73,8 +73,10 @@ def test_a_bad_disposition_names_its_field_and_leaves_the_case_open(body, field)
 
 def test_a_second_verdict_is_refused_with_who_decided_what():
     case = bare_case()
+    analyst, address = signed_in("analyst"), f"/cases/{case.pk}/"
+    form = Page(analyst.get(address)).sent_by("verdict") | {"verdict": "fraud"}
     decide(case, with_token("lead"), verdict="legit")
-    for response in decide(case, verdict="fraud"), decide_on_the_page(case, "fraud"):
+    for response in decide(case, verdict="fraud"), analyst.post(address, form):
         assert response.status_code == 409
         assert "already closed as legit by lead" in response.text
     assert Label.objects.get().label == "legit"
@@ -122,5 +124,5 @@ def test_a_mistake_in_the_form_keeps_what_was_typed():
 def test_after_a_verdict_comes_the_next_open_case_of_the_stream_being_worked():
     first, second, payment = bare_case(risk=99.99), bare_case(risk=99.91), bare_case(risk=99.95, stream="payments")
     assert decide_on_the_page(first, "fraud", "?stream=calls").url == f"/cases/{second.pk}/?stream=calls"
-    assert decide_on_the_page(second, "legit").url == f"/cases/{payment.pk}/"
-    assert decide_on_the_page(payment, "legit").url == "/"
+    assert decide_on_the_page(second, "inconclusive").url == f"/cases/{payment.pk}/"
+    assert decide_on_the_page(payment, "inconclusive").url == "/"

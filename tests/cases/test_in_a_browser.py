@@ -32,16 +32,16 @@ def test_a_night_of_premium_calls_goes_from_the_api_to_the_queue_to_the_export(
     page.locator("tbody tr").first.click()
     expect(page.get_by_role("heading", name=VICTIM)).to_be_visible()
     page.locator("#timeline .bars .point").first.wait_for(state="attached")
-    page.locator("#graph").get_by_text("+44909879… (40)").wait_for()
+    page.locator("#graph .chart").get_by_text("+4490987900… (40)").wait_for()
     page.get_by_label("Metric").select_option("Calls made")
     page.locator("#timeline .ytitle").get_by_text("Count").wait_for()
     page.locator("#events .unfold").first.click()
     page.locator("#events .records").get_by_text("+449098790039").wait_for()
 
-    page.get_by_label("Kind").fill("premium-rate fraud")
-    page.get_by_label("Kind").press("Enter")
-    page.get_by_label("Note").fill("Enter gave no verdict")
-    page.get_by_role("button", name="Fraud").click()
+    page.locator("label", has_text="Fraud").first.click()
+    page.get_by_label("Premium-rate fraud").check()
+    page.get_by_label("Note", exact=True).fill("Called the owner")
+    page.get_by_role("button", name="Close and open the next").click()
     page.get_by_text("Nothing to review").wait_for()
 
     page.get_by_role("link", name="Incidents").click()
@@ -49,7 +49,7 @@ def test_a_night_of_premium_calls_goes_from_the_api_to_the_queue_to_the_export(
         page.get_by_role("link", name="CSV").click()
     (incident,) = csv.DictReader(download.value.path().read_text().splitlines())
     assert (incident["label"], incident["account"], incident["kind"]) == ("fraud", VICTIM, "premium-rate fraud")
-    assert incident["note"] == "Enter gave no verdict"
+    assert incident["note"] == "Called the owner"
     assert incident["start"] <= "2019-03-25T02:00:00Z" < "2019-03-25T02:39:00Z" <= incident["end"]
 
 
@@ -68,17 +68,26 @@ def test_markup_from_strangers_stays_text_on_every_page_and_in_the_figures(live_
     sign_in(page, live_server)
     assert is_only_text()
     page.locator("tbody tr").first.click()
-    page.locator("#graph").get_by_text("<b>Gifts</b>").wait_for()
+    page.locator("#graph .chart").get_by_text("<b>Gifts</b>").wait_for()
     page.locator("#graph .point").last.hover(force=True)
     page.locator("#graph .hovertext").get_by_text(MARKUP).wait_for()
     page.locator("#events .unfold").first.click()
     page.locator("#events .records dt").get_by_text(MARKUP).wait_for()
     assert is_only_text()
 
-    page.get_by_label("Kind").fill(MARKUP)
-    page.get_by_label("Note").fill(MARKUP)
-    page.get_by_role("button", name="Legit").click()
+    page.keyboard.press("f")
+    page.get_by_label("In other words").fill(MARKUP)
+    page.get_by_label("Note", exact=True).fill(MARKUP)
+    page.keyboard.press("Enter")
+    page.get_by_role("button", name="Undo").wait_for()
     assert is_only_text()
-    for address in f"/cases/{case.pk}/", "/incidents/", "/tuning/payments/", f"/?q={MARKUP}":
+    for address in (
+        f"/cases/{case.pk}/",
+        f"/cases/{case.pk}/report/",
+        f"/accounts/{case.account_key}/",
+        "/incidents/",
+        "/tuning/payments/",
+        f"/?q={MARKUP}",
+    ):
         page.goto(live_server.url + address)
         assert is_only_text(), address

@@ -12,7 +12,7 @@ def test_a_row_gives_the_rank_account_reason_stream_segment_and_time(settings):
     settings.TIME_ZONE = "Asia/Tokyo"
     bare_case(risk=99.98, segment="students")
     text = Page(signed_in("analyst").get("/")).text
-    assert "top 0.02% 0071 Made 40 calls in an hour; usually up to 2 Calls students 25 Mar 2019, 11:00 JST" in text
+    assert "top 0.02% 0071 Calls · students Made 40 calls in an hour; usually up to 2 25 Mar 2019, 11:00 JST" in text
     assert with_token("analyst").get("/api/v1/cases/").json()["results"][0]["opened"] == "2019-03-25T02:00:00Z"
 
 

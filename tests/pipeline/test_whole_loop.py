@@ -3,7 +3,6 @@
 import csv
 import gzip
 import io
-import re
 
 from django.core.management import call_command
 from playwright.sync_api import expect
@@ -34,7 +33,8 @@ def test_a_night_of_premium_calls_heads_the_queue_is_confirmed_and_is_exported(l
     sign_in(page, live_server.url, "lead", PASSWORD)
     page.get_by_role("row").nth(1).get_by_role("link", name=VICTIM).click()
     expect(page.get_by_role("heading", name=VICTIM)).to_be_visible()
-    page.get_by_role("button", name=re.compile(r"^(Confirm fraud|Fraud)\b")).click()
+    page.locator("label", has_text="Fraud").first.click()
+    page.get_by_role("button", name="Close and open the next").click()
     page.get_by_text("Nothing to review").wait_for()
 
     call_command("export", "incidents", f"--output={tmp_path / 'incidents.csv'}")

@@ -1,67 +1,179 @@
-"""Whom an account dealt with in the suspicious period and before it."""
+"""Whom an account dealt with in a period and before it. For a campaign, the accounts that it touched."""
 
-from dataclasses import dataclass
+from collections import defaultdict
+from collections.abc import Callable
+from dataclasses import dataclass, field
 
-from django.db import connection
-from django.db.models import Count, F, Max, Q
+from django.db.models import Count, Max, Q
 
-from fraudui.cases.activity.scope import REACH, events_between
-from fraudui.cases.models import Case
-from scoring.streams import STREAMS
+from fraudui.cases.activity.scope import Scope
+from fraudui.cases.models import Case, Contact, Touch, Verdict
+from fraudui.lists.models import Entry
 
 MOST_A_SIDE = 10
+MOST_READ = 30_000
+MOST_CHECKED = 1000
+MOST_CASES = 6
+# A grouping will do once the nodes drawn hold this much of their side's events.
+ENOUGH = 0.8
 
-# The end of a contact that differs within its range: a block of 10,000 numbers, or an IPv4 /24.
-RANGE_ENDINGS = {"number": r"(?<=\d{3})\d{4}$", "ip": r"(?<=[.:])[0-9a-f]+$"}
-NO_RANGES = "(?!)"
 
-# On a crowded side, contacts merge into their ranges. What is still past the limit becomes one nameless group.
-GROUPING = """
-WITH contacts AS (
-    SELECT *, earlier = 0 AS new, count(*) OVER (PARTITION BY earlier = 0) AS peers FROM ({contacts}) AS counted
-), ranges AS (
-    SELECT new, CASE WHEN peers > %s THEN regexp_replace(contact, %s, '…') ELSE contact END AS name,
-           min(contact) AS example, CASE WHEN min(place) = max(place) THEN min(place) END AS place,
-           count(*) AS members, sum(during) AS during, sum(earlier) AS earlier
-    FROM contacts GROUP BY 1, 2
-), ranked AS (
-    SELECT *, least(row_number() OVER (PARTITION BY new ORDER BY during DESC, earlier DESC, name), %s + 1) AS rank
-    FROM ranges
-)
-SELECT new, CASE WHEN sum(members) = 1 THEN min(example) WHEN count(*) = 1 THEN min(name) END,
-       CASE WHEN count(*) = 1 THEN min(place) END, sum(members)::bigint, sum(during)::bigint, sum(earlier)::bigint
-FROM ranked GROUP BY new, rank ORDER BY new, rank
-"""
+def _network(parts: int) -> Callable[[str], str]:
+    def prefix(address: str) -> str:
+        mark, kept = (".", parts) if "." in address else (":", parts + 1)
+        return mark.join(address.split(mark)[:kept]) + mark
+
+    return prefix
+
+
+# The ways to group each kind of contact, from the finest to the coarsest.
+RANGES: dict[str, list[Callable[[str], str]]] = {
+    "number": [
+        lambda number: number[:-2],
+        lambda number: number[:-4],
+        lambda number: number[:6],
+        lambda number: number[:3],
+    ],
+    "ip": [_network(3), _network(2), _network(1)],
+}
+
+
+@dataclass
+class Node:
+    """One contact, a range of them, or (with no name) all the rest."""
+
+    name: str | None
+    new: bool
+    """In a campaign: hit, and not merely targeted."""
+    during: int
+    """Events in the period."""
+    earlier: int
+    country: str | None = None
+    members: int = 1
+    listed: bool = False
+    cases: list[Case] = field(default_factory=list)
+    """Other open or fraud cases that share it."""
+
+    @property
+    def known_fraud(self) -> bool:
+        return self.listed or any(case.verdict == Verdict.FRAUD for case in self.cases)
 
 
 @dataclass(frozen=True)
-class Contact:
-    """One contact, a range of them, or (with no name) all the rest."""
+class View:
+    """Which of the contacts to draw."""
 
-    new: bool
-    name: str | None
-    country: str | None
-    members: int
-    during: int
-    """Events in the suspicious period."""
-    earlier: int
+    by: str
+    within: str = ""
+    side: str = ""
+    skip: int = 0
 
 
-def contacts(case: Case) -> list[Contact]:
-    """The usual contacts and then the new, the busiest of each first."""
-    field = STREAMS[case.stream].contact
+def contacts(scope: Scope, view: View) -> list[Node]:
+    """The usual ones and then the new, the busiest of each first."""
+    found = _touched(scope.campaign) if scope.campaign and view.by == "account" else _met(scope, view)
+    _mark(scope, view.by, found[:MOST_CHECKED])
+    sides = [new for new, name in ((False, "usual"), (True, "new")) if view.side in ("", name)]
+    return [node for new in sides for node in _side([each for each in found if each.new == new], view)]
+
+
+def _met(scope: Scope, view: View) -> list[Node]:
     counted = (
-        events_between(case, case.start - REACH, case.end)
-        .exclude(**{field: None})
-        .values(contact=F(field))
+        scope.events(scope.horizon, scope.end)
+        .filter(Q((f"{view.by}__startswith", view.within)))
+        .values_list(view.by)
         .annotate(
-            during=Count("time", filter=Q(time__gte=case.start)),
-            earlier=Count("time", filter=Q(time__lt=case.start)),
+            during=Count("time", filter=Q(time__gte=scope.start)),
+            earlier=Count("time", filter=Q(time__lt=scope.start)),
             place=Max("country"),
         )
+        .order_by("-during", "-earlier", view.by)
     )
-    sql, parameters = counted.query.sql_with_params()
-    ending = RANGE_ENDINGS.get(field, NO_RANGES)
-    with connection.cursor() as cursor:
-        cursor.execute(GROUPING.format(contacts=sql), [*parameters, MOST_A_SIDE, ending, MOST_A_SIDE])
-        return [Contact(*row) for row in cursor.fetchall()]
+    # A call's country is its number's, which says nothing of the address that it came from.
+    placed = view.by == scope.stream.contact
+    return [
+        Node(name, not earlier, during, earlier, place if placed else None)
+        for name, during, earlier, place in counted[:MOST_READ]
+    ]
+
+
+def _touched(campaign: Case) -> list[Node]:
+    counted = campaign.touches.values_list("account").annotate(
+        hits=Count("time", filter=Q(hit=True)), events=Count("*")
+    )
+    ordered = counted.order_by("-hits", "-events", "account")
+    return [Node(name, hits > 0, events, 0) for name, hits, events in ordered[:MOST_READ]]
+
+
+def _mark(scope: Scope, by: str, nodes: list[Node]) -> None:
+    named = {node.name: node for node in nodes if node.name}
+    patterns = defaultdict(list)
+    for name, node in named.items():
+        for pattern in _patterns(by, name):
+            patterns[pattern].append(node)
+    entries = Entry.objects.filter(stream=scope.stream.name, kind=Entry.Kind.BLOCK, field=by, removed_position=None)
+    current = entries.filter(Q(expires=None) | Q(expires__gt=scope.start), value__in=list(patterns))
+    for pattern in current.values_list("value", flat=True):
+        for node in patterns[pattern]:
+            node.listed = True
+
+    active = [name for name, node in named.items() if node.during]
+    suspect = Case.objects.filter(Q(state=Case.State.OPEN) | Q(verdict=Verdict.FRAUD), stream=scope.stream.name)
+    if by == "account":
+        keys = Touch.objects.filter(case=scope.case, account__in=active).values("account_key")
+        shared = [(case.account, case) for case in suspect.filter(account_key__in=keys)[:MOST_CHECKED]]
+    else:
+        others = suspect.exclude(account_key=scope.account_key)
+        rows = Contact.objects.filter(field=by, value__in=active, new=True, case__in=others).select_related("case")
+        shared = [(row.value, row.case) for row in rows[:MOST_CHECKED]]
+    for name, case in shared:
+        if name in named:
+            named[name].cases.append(case)
+
+
+def _patterns(by: str, name: str) -> list[str]:
+    """How a list would name this contact, or a range that holds it."""
+    if by == "number":
+        return [name, *(name[:length] + "*" for length in range(2, min(len(name), 16) + 1))]
+    if by == "ip" and name.count(".") == 3:
+        return [name, *(f"{_network(parts)(name)}{'.'.join('0' * (4 - parts))}/{8 * parts}" for parts in (1, 2, 3))]
+    return [name]
+
+
+def _side(nodes: list[Node], view: View) -> list[Node]:
+    total = sum(_weight(node) for node in nodes)
+    grouped = nodes
+    for prefix_of in RANGES.get(view.by, []):
+        if len(grouped) <= MOST_A_SIDE or sum(map(_weight, grouped[:MOST_A_SIDE])) >= ENOUGH * total:
+            break
+        ranges = defaultdict(list)
+        for node in nodes:
+            prefix = prefix_of(node.name or "")
+            ranges[prefix if len(prefix) > len(view.within) else node.name].append(node)
+        grouped = sorted((_merged(name, members) for name, members in ranges.items()), key=_busiest_first)
+    shown, rest = grouped[view.skip :][:MOST_A_SIDE], grouped[view.skip + MOST_A_SIDE :]
+    return [*shown, _merged(None, rest)] if rest else shown
+
+
+def _merged(name: str | None, nodes: list[Node]) -> Node:
+    if len(nodes) == 1:
+        return nodes[0]
+    countries = {node.country for node in nodes}
+    return Node(
+        name,
+        nodes[0].new,
+        during=sum(node.during for node in nodes),
+        earlier=sum(node.earlier for node in nodes),
+        country=countries.pop() if len(countries) == 1 else None,
+        members=sum(node.members for node in nodes),
+        listed=any(node.listed for node in nodes),
+        cases=list({case.pk: case for node in nodes for case in node.cases}.values())[:MOST_CASES],
+    )
+
+
+def _weight(node: Node) -> int:
+    return node.during + node.earlier
+
+
+def _busiest_first(node: Node) -> tuple[int, int]:
+    return -node.during, -node.earlier

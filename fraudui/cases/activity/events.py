@@ -6,14 +6,12 @@ from typing import NamedTuple, Self
 
 from django.db.models import Count, Q, QuerySet, Sum
 
-from fraudui.cases.activity.scope import REACH, events_between, suspicious_periods
-from fraudui.cases.models import Case
+from fraudui.cases.activity.scope import Scope, costly
 from fraudui.store.models import Event
 from scoring.clock import to_datetime, to_micros
-from scoring.streams import STREAMS
 from scoring.words import money_in_words
 
-PAGE_SIZE = 20
+PAGE_SIZE = 15
 
 
 class Place(NamedTuple):
@@ -53,14 +51,16 @@ class PeriodTotals:
     """One amount for each currency."""
 
 
-def event_page(case: Case, before: Place | None = None, after: Place | None = None) -> EventPage:
+def event_page(
+    scope: Scope, only: Q, before: Place | None = None, after: Place | None = None, size: int = PAGE_SIZE
+) -> EventPage:
     """The first page starts at the end of the suspicious period."""
-    reachable = _reachable(case)
+    reachable = scope.all_events().filter(only)
     if after:
-        events = list(_newer(reachable, after).order_by("time", "key")[:PAGE_SIZE])[::-1]
+        events = list(_newer(reachable, after).order_by("time", "key")[:size])[::-1]
     else:
-        older = _older(reachable, before) if before else reachable.filter(time__lte=case.end)
-        events = list(older.order_by("-time", "-key")[:PAGE_SIZE])
+        older = _older(reachable, before) if before else reachable.filter(time__lte=scope.end)
+        events = list(older.order_by("-time", "-key")[:size])
     if not events:
         return EventPage([], None, None)
     newest, oldest = Place.of(events[0]), Place.of(events[-1])
@@ -71,13 +71,13 @@ def event_page(case: Case, before: Place | None = None, after: Place | None = No
     )
 
 
-def event_at(case: Case, place: Place) -> Event | None:
-    return events_between(case, place.time, place.time).filter(key=place.key).first()
+def event_at(scope: Scope, place: Place) -> Event | None:
+    return scope.events(place.time, place.time).filter(key=place.key).first()
 
 
-def period_totals(case: Case) -> PeriodTotals:
-    events = events_between(case, case.start, case.end)
-    field = STREAMS[case.stream].money
+def period_totals(scope: Scope) -> PeriodTotals:
+    events = scope.events(scope.start, scope.end)
+    field = scope.stream.money
     if field is None:
         return PeriodTotals(events.count(), [])
     currencies = list(
@@ -93,9 +93,11 @@ def period_totals(case: Case) -> PeriodTotals:
     return PeriodTotals(sum(count for _, count, _, _ in currencies), money)
 
 
-def _reachable(case: Case) -> QuerySet[Event]:
-    periods = suspicious_periods(case)
-    return events_between(case, periods[0][0] - REACH, max(end for _, end in periods) + REACH)
+def period_loss(scope: Scope, currency: str) -> float | None:
+    """None where no event of the period cost anything."""
+    if not (field := scope.stream.money):
+        return None
+    return scope.events(scope.start, scope.end).filter(costly(field, currency)).aggregate(loss=Sum(field))["loss"]
 
 
 def _newer(events: QuerySet[Event], place: Place) -> QuerySet[Event]:

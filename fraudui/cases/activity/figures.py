@@ -8,7 +8,7 @@ from typing import Any
 
 Figure = dict[str, Any]
 
-LAYOUT = {
+LAYOUT: dict[str, Any] = {
     "paper_bgcolor": "--surface",
     "plot_bgcolor": "--surface",
     "font": {"color": "--muted", "size": 12},

@@ -1,107 +1,169 @@
-"""The figure of an account between its usual contacts, on the left, and its new ones."""
+"""The figure of an account between its usual contacts and its new ones, with the cases that share them beyond."""
 
 import math
+from collections import Counter
+from dataclasses import dataclass
+from itertools import count
 from typing import Any
+from urllib.parse import urlencode
 
-from fraudui.cases.activity.contacts import Contact
+from django.urls import reverse
+
+from fraudui.cases.activity.contacts import MOST_A_SIDE, MOST_CASES, Node, View
 from fraudui.cases.activity.figures import LAYOUT, Figure, plain
+from fraudui.cases.activity.scope import Scope
+from fraudui.cases.models import Case
 
 Point = tuple[float, float]
 
-ACCOUNT = "account"
-ROW_PIXELS = 26
+CENTRE = "centre"
+ROW_PIXELS = 25
 LONGEST_LABEL = 22
+CASE_COLUMN = 2.75
 
 
-def graph(account: str, contacts: list[Contact], noun: str) -> Figure:
-    places = _places(contacts)
-    busiest = max(contact.during for contact in contacts) or 1
-    nodes = list(zip(contacts, places, strict=True))
-    kinds = [
-        ("Usual, not in the period", "circle-open", [node for node in nodes if not node[0].during]),
-        ("Usual, also in the period", "circle", [node for node in nodes if node[0].during and not node[0].new]),
-        ("New in the period", "diamond", [node for node in nodes if node[0].new]),
-    ]
-    rows = max(sum(contact.new == new for contact in contacts) for new in (False, True))
+@dataclass(frozen=True)
+class Link:
+    """Where a click on a node leads: an address, and the id of the part that it fills."""
+
+    address: str
+    target: str = ""
+
+
+def link_of(scope: Scope, view: View, node: Node) -> Link:
+    """A group opens up. One contact filters the events."""
+    if node.members == 1:
+        return Link(f"{scope.address}events/?{urlencode({'by': view.by, 'contact': node.name})}", "events")
+    side = "new" if node.new else "usual"
+    deeper = {"within": node.name} if node.name else {"within": view.within, "skip": view.skip + MOST_A_SIDE}
+    return Link(f"{scope.address}graph/?{urlencode({'by': view.by, 'side': side, **deeper})}", "graph")
+
+
+def name_of(node: Node) -> str:
+    if node.name is None:
+        return f"{node.members:,} others"
+    name = node.name if len(node.name) <= LONGEST_LABEL else node.name[: LONGEST_LABEL - 1] + "…"
+    return f"{name}… ({node.members:,})" if node.members > 1 else name
+
+
+def graph(scope: Scope, view: View, nodes: list[Node]) -> Figure:
+    placed = list(zip(nodes, _places(nodes), strict=True))
+    busiest = max(node.during for node in nodes) or 1
+    usual, new = ("Only targeted", "Hit") if view.by == "account" else ("Usual", "New in the period")
+    kinds: dict[tuple[str, str, str], list[tuple[Node, Point]]] = {}
+    for node, place in placed:
+        if node.known_fraud:
+            kind = ("Listed, or in a fraud case", "x", "--danger")
+        elif node.new:
+            kind = (new, "diamond", "--accent")
+        else:
+            kind = (
+                (usual, "circle", "--muted") if node.during else ("Usual, not in the period", "circle-open", "--muted")
+            )
+        kinds.setdefault(kind, []).append((node, place))
+    cases = list({case.pk: case for node in nodes for case in node.cases}.values())[:MOST_CASES]
+    rows = max(4, len(cases), *(sum(node.new == side for node in nodes) for side in (False, True)))
+    case_places = {case: (CASE_COLUMN, row - (len(cases) - 1) / 2) for row, case in enumerate(cases)}
     hidden = {"visible": False, "fixedrange": True}
     return {
         "data": [
-            *(_edge(contact, place, busiest) for contact, place in nodes),
-            *(_nodes(name, symbol, members, noun) for name, symbol, members in kinds if members),
-            _account(account),
+            *(_edge(node, place, busiest) for node, place in placed),
+            *_related(placed, case_places),
+            *(_nodes(scope, view, *kind, members) for kind, members in kinds.items()),
+            _centre(scope),
         ],
         "layout": {
             **LAYOUT,
-            "height": 60 + ROW_PIXELS * max(rows, 4),
+            "height": 56 + ROW_PIXELS * rows,
             "margin": {"l": 8, "r": 8, "t": 8, "b": 8},
             "hovermode": "closest",
-            "xaxis": {**hidden, "range": [-2.6, 2.6]},
-            "yaxis": {**hidden, "range": [max(rows, 4) / 2 + 0.2, -max(rows, 4) / 2 - 0.2]},
+            "xaxis": {**hidden, "range": [-2.3, 3.9 if cases else 2.3]},
+            "yaxis": {**hidden, "range": [rows / 2 + 0.2, -rows / 2 - 0.2]},
         },
     }
 
 
-def _places(contacts: list[Contact]) -> list[Point]:
-    """Columns at -1 and 1 either side of the account, with rows 1 apart."""
-    import networkx as nx
-
-    star = nx.star_graph([ACCOUNT, *range(len(contacts))])
-    usual, new = ([node for node, contact in enumerate(contacts) if contact.new == side] for side in (False, True))
-    layout = nx.multipartite_layout(star, {0: usual, 1: [ACCOUNT], 2: new})
-    offsets = [layout[node] - layout[ACCOUNT] for node in range(len(contacts))]
-    return [(float(x / abs(x)), float(y / abs(x))) for x, y in offsets]
+def _places(nodes: list[Node]) -> list[Point]:
+    """Columns at -1 and 1 either side of the centre, with rows 1 apart."""
+    sizes, rows = Counter(node.new for node in nodes), {False: count(), True: count()}
+    return [(1 if node.new else -1, next(rows[node.new]) - (sizes[node.new] - 1) / 2) for node in nodes]
 
 
-def _edge(contact: Contact, place: Point, busiest: int) -> dict[str, Any]:
-    line = {
-        "color": "--accent" if contact.new else "--mark",
-        "width": 1 + 3 * math.sqrt(contact.during / busiest),
-        "dash": "solid" if contact.during else "dot",
-    }
-    ends = {"x": [0, place[0]], "y": [0, place[1]]}
-    return {"mode": "lines", **ends, "line": line, "opacity": 0.55, "hoverinfo": "skip", "showlegend": False}
+def _line(points: list[Point], colour: str, width: float, dash: str) -> dict[str, Any]:
+    xs, ys = zip(*points, strict=True)
+    line = {"color": colour, "width": width, "dash": dash, "shape": "spline"}
+    return {"mode": "lines", "x": xs, "y": ys, "line": line, "opacity": 0.55, "hoverinfo": "skip", "showlegend": False}
 
 
-def _nodes(name: str, symbol: str, nodes: list[tuple[Contact, Point]], noun: str) -> dict[str, Any]:
-    new = nodes[0][0].new
+def _edge(node: Node, place: Point, busiest: int) -> dict[str, Any]:
+    x, y = place
+    colour = "--danger" if node.known_fraud else "--accent" if node.new else "--mark"
+    curve = [(0.0, 0.0), (0.25 * x, 0.16 * y), (0.75 * x, 0.84 * y), place]
+    return _line(curve, colour, 1 + 4 * math.sqrt(node.during / busiest), "solid" if node.during else "dot")
+
+
+def _related(placed: list[tuple[Node, Point]], places: dict[Case, Point]) -> list[dict[str, Any]]:
+    # A line starts beyond its contact's label. One from the far side would cross everything, so the hover tells.
+    traces = [
+        _line([(2.2, y), places[case]], "--mark", 1, "solid")
+        for node, (_, y) in placed
+        for case in node.cases
+        if node.new and case in places
+    ]
+    for name, symbol, colour, is_open in (
+        ("Open case", "square-open", "--warning", True),
+        ("Fraud case", "square", "--danger", False),
+    ):
+        if cases := [case for case in places if case.is_open == is_open]:
+            traces.append(
+                {
+                    **_marks(name, [places[case] for case in cases]),
+                    "text": [f"Case {case.pk} · {plain(case.account, 12)}" for case in cases],
+                    "textposition": "middle right",
+                    "hovertext": [plain(case.reason) for case in cases],
+                    "customdata": [vars(Link(reverse("cases:case", args=[case.pk]))) for case in cases],
+                    "marker": {"symbol": symbol, "size": 11, "color": colour, "line": {"width": 2, "color": colour}},
+                }
+            )
+    return traces
+
+
+def _marks(name: str, places: list[Point]) -> dict[str, Any]:
+    xs, ys = zip(*places, strict=True)
+    look = {"textfont": {"color": "--text"}, "hoverinfo": "text", "cliponaxis": False}
+    return {"mode": "markers+text", "name": name, "x": xs, "y": ys, **look}
+
+
+def _nodes(
+    scope: Scope, view: View, name: str, symbol: str, colour: str, placed: list[tuple[Node, Point]]
+) -> dict[str, Any]:
+    nodes = [node for node, _ in placed]
     return {
-        "mode": "markers+text",
-        "name": name,
-        "x": [x for _, (x, _) in nodes],
-        "y": [y for _, (_, y) in nodes],
-        "text": [_label(contact) for contact, _ in nodes],
-        "textposition": "middle right" if new else "middle left",
-        "textfont": {"color": "--text" if nodes[0][0].during else "--muted"},
-        "hovertext": [_hover(contact, noun) for contact, _ in nodes],
-        "hoverinfo": "text",
-        "cliponaxis": False,
+        **_marks(name, [place for _, place in placed]),
+        "text": [plain(name_of(node) + (f" · {node.country[:3]}" if node.country else "")) for node in nodes],
+        "textposition": ["middle right" if node.new else "middle left" for node in nodes],
+        "hovertext": [_hover(node, scope.stream.noun) for node in nodes],
+        "customdata": [vars(link_of(scope, view, node)) for node in nodes],
         "marker": {
             "symbol": symbol,
-            "size": [15 if contact.members > 1 else 10 for contact, _ in nodes],
-            "color": "--accent" if new else "--muted",
+            "size": [15 if node.members > 1 else 10 for node in nodes],
+            "color": colour,
             "opacity": 1,
         },
     }
 
 
-def _account(account: str) -> dict[str, Any]:
-    marker = {"symbol": "square", "size": 16, "color": "--text"}
-    hover = {"hovertext": [plain(account)], "hoverinfo": "text"}
-    return {"mode": "markers", "name": "This account", "x": [0], "y": [0], "marker": marker, **hover}
+def _centre(scope: Scope) -> dict[str, Any]:
+    name = "The campaign" if scope.campaign else "This account"
+    marker = {"symbol": "hexagon", "size": 18, "color": "--text"}
+    return {**_marks(name, [(0, 0)]), "mode": "markers", "marker": marker, "hovertext": [plain(scope.name)]}
 
 
-def _label(contact: Contact) -> str:
-    if contact.name is None:
-        return f"{contact.members:,} others"
-    members = f" ({contact.members:,})" if contact.members > 1 else ""
-    country = f" · {plain(contact.country, 3)}" if contact.country else ""
-    return f"{plain(contact.name, LONGEST_LABEL)}{members}{country}"
-
-
-def _hover(contact: Contact, noun: str) -> str:
-    lines = [plain(contact.name)] if contact.name is not None else []
-    if contact.members > 1:
-        lines.append(f"{contact.members:,} contacts")
-    lines.append(f"{contact.during:,} {noun}{'' if contact.during == 1 else 's'} in the period")
-    lines.append(f"{contact.earlier:,} before it")
+def _hover(node: Node, noun: str) -> str:
+    lines = [plain(node.name)] if node.name is not None else []
+    lines.append(f"{node.during:,} {noun}{'' if node.during == 1 else 's'} in the period, {node.earlier:,} before it")
+    if node.listed:
+        lines.append("On the high-risk list")
+    lines += [f"Also in case {case.pk} ({case.verdict or case.state})" for case in node.cases[:MOST_CASES]]
+    lines.append("Click to open the group" if node.members > 1 else f"Click to see its {noun}s")
     return "<br>".join(lines)

@@ -5,11 +5,10 @@ from datetime import datetime
 from typing import Any
 
 from fraudui.cases.activity.events import Place
-from fraudui.cases.activity.scope import suspicious_periods
-from fraudui.cases.models import Case
+from fraudui.cases.activity.scope import Scope
 from fraudui.store.models import Event
 from fraudui.store.queries import shown_status, stream_clock
-from scoring.streams import STREAMS, Field, Kind
+from scoring.streams import Field, Kind
 from scoring.words import money_in_words
 
 HEADINGS = {"ip": "Address", "asn": "Network", "number_type": "Type", "duration": "Talk time"}
@@ -38,10 +37,9 @@ class Table:
     rows: list[Row]
 
 
-def event_table(case: Case, events: list[Event]) -> Table:
-    stream = STREAMS[case.stream]
-    clock = stream_clock(case.stream)
-    periods = suspicious_periods(case)
+def event_table(scope: Scope, events: list[Event]) -> Table:
+    stream, periods = scope.stream, scope.periods
+    clock = stream_clock(stream.name)
     filled = [
         field
         for field in stream.own_fields
@@ -50,6 +48,8 @@ def event_table(case: Case, events: list[Event]) -> Table:
     flags = [field.name for field in filled if field.kind is Kind.FLAG]
     columns = [field for field in filled if field.kind is not Kind.FLAG]
     columns.sort(key=lambda field: (field.name != stream.contact, _is_numeric(field)))
+    if scope.campaign:
+        columns.insert(0, stream.fields["account"])
     rows = [
         Row(
             Place.of(event),

@@ -7,13 +7,12 @@ from typing import Any
 from django.utils import timezone
 
 from fraudui.cases.activity.figures import LAYOUT, Figure, plain
-from fraudui.cases.activity.scope import suspicious_periods
+from fraudui.cases.activity.scope import Period, Scope
 from fraudui.cases.activity.usage import STEPS, Step, usage
 from fraudui.cases.explanation import amount_in_detail
-from fraudui.cases.models import Case
-from scoring.breakdown import WINDOW_PHRASES, Breakdown, Term
+from scoring.breakdown import WINDOW_PHRASES, Term
 from scoring.clock import to_datetime
-from scoring.streams import STREAMS, Metric
+from scoring.streams import Metric
 
 # Of a longer period, only this many steps either side of the peak are drawn.
 MOST_STEPS = 200
@@ -23,55 +22,74 @@ MOST_STEPS = 200
 class Timeline:
     metric: Metric
     step: Step
+    totals: list[tuple[datetime, float]]
     figure: Figure | None
     """None where there is nothing to draw."""
 
 
-def timeline(case: Case, breakdown: Breakdown, metric_name: str = "", step_name: str = "") -> Timeline:
+def timeline(scope: Scope, metric_name: str = "", step_name: str = "") -> Timeline:
     """Unless told otherwise, draws the metric that adds most to the score."""
-    metrics = {metric.name: metric for metric in STREAMS[case.stream].metrics}
-    strongest = max(breakdown.terms, key=lambda term: (term.metric in metrics, term.contribution))
-    metric = metrics.get(metric_name) or metrics[strongest.metric]
-    step = STEPS.get(step_name) or STEPS.get(strongest.window) or STEPS["day"]
+    breakdown = scope.breakdown()
+    metrics = metrics_of(scope)
+    terms = [term for term in breakdown.terms if term.metric in metrics] if breakdown else []
+    strongest = max(terms, key=lambda term: term.contribution, default=None)
+    if strongest and strongest.contribution <= 0:
+        strongest = None
+    metric = metrics.get(metric_name) or metrics[strongest.metric if strongest else "count"]
+    step = STEPS.get(step_name) or STEPS["hour" if scope.end - scope.start < timedelta(days=3) else "day"]
 
-    peak = to_datetime(breakdown.time)
-    start = _floor(max(case.start, peak - MOST_STEPS * step.length) - step.before, step)
-    end = _floor(min(case.end, peak + MOST_STEPS * step.length) + step.after, step) + step.length
+    peak = to_datetime(breakdown.time) if breakdown else scope.end
+    start = _floor(max(scope.start, peak - MOST_STEPS * step.length) - step.before, step)
+    end = _floor(min(scope.end, peak + MOST_STEPS * step.length) + step.after, step) + step.length
+    currency = scope.campaign.currency if scope.campaign else breakdown.currency if breakdown else ""
     last = end - timedelta(microseconds=1)
-    totals = usage(case, metric, breakdown.currency, step, timezone.make_aware(start), timezone.make_aware(last))
-    term = next((term for term in breakdown.terms if (term.metric, term.window) == (metric.name, step.name)), None)
-    if not totals or term is None:
-        return Timeline(metric, step, None)
+    totals = usage(scope, metric, currency, step, timezone.make_aware(start), timezone.make_aware(last))
+    if not totals:
+        return Timeline(metric, step, [], None)
 
-    periods = [(_floor(since, step), _floor(until, step) + step.length) for since, until in suspicious_periods(case)]
-    drawing = _Drawing(breakdown, term, step, totals[0][0], end)
-    return Timeline(metric, step, drawing.figure(totals, periods))
+    term = next((term for term in terms if (term.metric, term.window) == (metric.name, step.name)), None)
+    unit = scope.stream.unit(metric)
+    has_history = bool(breakdown and breakdown.history_days)
+    drawing = _Drawing(unit.value if unit else None, currency, term, has_history, step, totals[0][0], end)
+    periods = [(_floor(since, step), _floor(until, step) + step.length) for since, until in scope.periods]
+    return Timeline(metric, step, totals, drawing.figure(totals, periods, scope.period_name))
+
+
+def metrics_of(scope: Scope) -> dict[str, Metric]:
+    if scope.campaign:
+        # What is new or outgoing for one account means nothing across many.
+        every = Metric("count", scope.stream.name.capitalize(), "", (0, 0, 0))
+        return {metric.name: metric for metric in (every, *(each for each in scope.stream.metrics if each.sums))}
+    return {metric.name: metric for metric in scope.stream.metrics}
 
 
 @dataclass(frozen=True)
 class _Drawing:
-    breakdown: Breakdown
-    term: Term
+    unit: str | None
+    currency: str
+    term: Term | None
+    has_history: bool
     step: Step
     first: datetime
     end: datetime
 
-    def figure(self, totals: list[tuple[datetime, float]], periods: list[tuple[datetime, datetime]]) -> Figure:
+    def figure(self, totals: list[tuple[datetime, float]], periods: list[Period], name: str) -> Figure:
         suspicious = [total for total in totals if any(start <= total[0] < end for start, end in periods)]
         ordinary = [total for total in totals if total not in suspicious]
         start = min(self.first, self.end - self.step.before / 2)
         return {
             "data": [
-                self._bars("Other activity", ordinary, "--mark"),
-                self._bars("Suspicious period (shaded)", suspicious, "--accent"),
+                *([self._bars("Other activity", ordinary, "--mark")] if ordinary else []),
+                self._bars(f"{name.capitalize()} (shaded)", suspicious, "--accent"),
                 *self._levels(start),
             ],
             "layout": {
                 **LAYOUT,
-                "height": 230,
+                "height": 190,
                 "margin": {"l": 8, "r": 8, "t": 8, "b": 8},
                 "barmode": "overlay",
                 "hovermode": "x",
+                "legend": {**LAYOUT["legend"], "traceorder": "normal"},
                 "shapes": [_shade(*period) for period in periods if period[1] > start and period[0] < self.end],
                 "xaxis": {
                     "type": "date",
@@ -110,30 +128,35 @@ class _Drawing:
         }
 
     def _levels(self, start: datetime) -> list[dict[str, Any]]:
-        levels = [("Baseline", self.term.baseline, "dash")] if self.breakdown.history_days else []
+        if self.term is None:
+            return []
+        levels: list[tuple[str, float, dict[str, Any]]] = []
+        if self.has_history:
+            band = {"fill": "tozeroy", "fillcolor": "--band", "line": {"color": "--muted", "width": 1}}
+            levels.append(("Baseline: up to", self.term.baseline, band))
         if self.term.floor > self.term.baseline:
-            levels.append(("Floor", self.term.floor, "dot"))
+            levels.append(("Floor:", self.term.floor, {"line": {"color": "--muted", "width": 1, "dash": "dot"}}))
         return [
             {
                 "mode": "lines",
-                "name": f"{name}: {self._words(level)} {WINDOW_PHRASES[self.step.name]}",
+                "name": f"{name} {self._words(level)} {WINDOW_PHRASES[self.step.name]}",
                 "x": [_text(start), _text(self.end)],
                 "y": [self._height(level)] * 2,
-                "line": {"color": "--text", "width": 1, "dash": dash},
                 "hoverinfo": "skip",
+                **look,
             }
-            for name, level, dash in levels
+            for name, level, look in levels
         ]
 
     def _height(self, value: float) -> float:
-        return value / 60 if self.term.unit == "seconds" else value
+        return value / 60 if self.unit == "seconds" else value
 
     def _words(self, value: float) -> str:
-        return plain(amount_in_detail(self.breakdown, self.term, value))
+        return plain(amount_in_detail(value, self.unit, self.currency))
 
     def _unit(self) -> str:
-        units = {"seconds": "Minutes", "money": plain(self.breakdown.currency) or "Amount"}
-        return units.get(self.term.unit or "", "Count")
+        units = {"seconds": "Minutes", "money": plain(self.currency) or "Amount"}
+        return units.get(self.unit or "", "Count")
 
 
 def _shade(start: datetime, end: datetime) -> dict[str, Any]:

@@ -8,10 +8,9 @@ from django.db.models import Count, Min, Q, QuerySet, Sum
 from django.db.models.functions import Trunc
 from django.utils import timezone
 
-from fraudui.cases.activity.scope import REACH, events_between
-from fraudui.cases.models import Case
+from fraudui.cases.activity.scope import Scope
 from fraudui.store.models import Event
-from scoring.streams import STREAMS, Kind, Metric
+from scoring.streams import Kind, Metric
 
 
 @dataclass(frozen=True)
@@ -31,13 +30,14 @@ STEPS = {
 
 
 def usage(
-    case: Case, metric: Metric, currency: str, step: Step, start: datetime, end: datetime
+    scope: Scope, metric: Metric, currency: str, step: Step, start: datetime, end: datetime
 ) -> list[tuple[datetime, float]]:
     """Each step's start on the local clock and its total, for steps that have any. Only `currency`'s money counts."""
     if metric.new:
-        return _first_sightings(_counted(events_between(case, start - REACH, end), metric), metric.new, step, start)
-    events = _counted(events_between(case, start, end), metric)
-    if STREAMS[case.stream].unit(metric) is Kind.MONEY:
+        known = _counted(scope.events(min(start, scope.horizon), end), metric)
+        return _first_sightings(known, metric.new, step, start)
+    events = _counted(scope.events(start, end), metric)
+    if scope.stream.unit(metric) is Kind.MONEY:
         events = events.filter(_one_of("currency", (currency or None,)))
     steps = events.values_list(Trunc("time", step.name)).annotate(total=Sum(metric.sums) if metric.sums else Count("*"))
     return sorted((moment.replace(tzinfo=None), total) for moment, total in steps if total)

@@ -1,80 +1,92 @@
-"""The parts of the case page that read events. Each loads by itself, so a busy account does not delay the verdict."""
+"""The parts of a page that read events. Each loads by itself, so a busy account does not delay the verdict."""
 
 import json
+from collections.abc import Callable
+from typing import Any
 
-from django.http import Http404, HttpResponse
-from django.shortcuts import get_object_or_404, render
-from django.views.decorators.http import require_safe
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import render
+from rest_framework.exceptions import ValidationError
 
-from fraudui.cases import queries
+from fraudui.cases.activity import choices
 from fraudui.cases.activity.contacts import contacts
-from fraudui.cases.activity.events import Place, event_at, event_page, period_totals
-from fraudui.cases.activity.graph import graph
-from fraudui.cases.activity.scope import REACH
+from fraudui.cases.activity.destinations import destinations
+from fraudui.cases.activity.events import event_page, period_totals
+from fraudui.cases.activity.graph import graph, link_of, name_of
+from fraudui.cases.activity.scope import Scope
 from fraudui.cases.activity.table import event_table
-from fraudui.cases.activity.timeline import timeline
+from fraudui.cases.activity.timeline import metrics_of, timeline
 from fraudui.cases.activity.usage import STEPS
-from fraudui.cases.models import Case
+from fraudui.cases.activity.week import week, week_figure
+from fraudui.cases.inputs import checked
 from fraudui.store.queries import raw_records
-from fraudui.users.models import Role
-from fraudui.users.permissions import SignedInRequest, requires_role
-from scoring.breakdown import Breakdown
-from scoring.streams import STREAMS
+
+Context = dict[str, Any]
 
 
-@requires_role(Role.ANALYST)
-@require_safe
-def timeline_part(request: SignedInRequest, case_id: int) -> HttpResponse:
-    case = get_object_or_404(Case, pk=case_id)
-    breakdown = Breakdown.from_json(queries.peak_evidence(case).breakdown)
-    drawn = timeline(case, breakdown, request.GET.get("metric", ""), request.GET.get("step", ""))
-    figure = drawn.figure and json.dumps(drawn.figure)
-    return _part(request, "timeline", case, timeline=drawn, figure=figure, steps=STEPS)
-
-
-@requires_role(Role.ANALYST)
-@require_safe
-def graph_part(request: SignedInRequest, case_id: int) -> HttpResponse:
-    case = get_object_or_404(Case, pk=case_id)
-    found = contacts(case)
-    return _part(
-        request,
-        "graph",
-        case,
-        figure=found and json.dumps(graph(case.account, found, STREAMS[case.stream].noun)),
-        new=sum(contact.members for contact in found if contact.new),
-        usual=sum(contact.members for contact in found if not contact.new),
-        grouped=any(contact.members > 1 for contact in found),
-    )
-
-
-@requires_role(Role.ANALYST)
-@require_safe
-def events_part(request: SignedInRequest, case_id: int) -> HttpResponse:
-    case = get_object_or_404(Case, pk=case_id)
-    page = event_page(case, **{side: _place(request.GET[side]) for side in ("before", "after") if side in request.GET})
-    return _part(request, "events", case, page=page, table=event_table(case, page.events), totals=period_totals(case))
-
-
-@requires_role(Role.ANALYST)
-@require_safe
-def records_part(request: SignedInRequest, case_id: int, place: str) -> HttpResponse:
-    case = get_object_or_404(Case, pk=case_id)
-    event = event_at(case, _place(place))
-    if event is None:
+def serve_part(request: HttpRequest, scope: Scope, part: str) -> HttpResponse:
+    if part not in PARTS:
         raise Http404
-    # As pairs, since a template would take a column named "items" for the dict's method.
-    records = [(record, list(record.values.items())) for record in raw_records(event)]
-    return _part(request, "records", case, records=records)
-
-
-def _part(request: SignedInRequest, name: str, case: Case, **context: object) -> HttpResponse:
-    shared = {"case": case, "stream": STREAMS[case.stream], "reach": REACH}
-    return render(request, f"cases/activity/{name}.html", shared | context)
-
-
-def _place(text: str) -> Place:
     try:
-        return Place.parse(text)
-    except ValueError as error:
+        context = PARTS[part](scope, request.GET)
+    except ValidationError as error:
         raise Http404 from error
+    return render(request, f"cases/activity/{part}.html", {"scope": scope, "stream": scope.stream, **context})
+
+
+def _timeline(scope: Scope, query: Any) -> Context:
+    asked = checked(choices.TimelineQuery, query)
+    drawn = timeline(scope, asked["metric"], asked["step"])
+    figure = drawn.figure and json.dumps(drawn.figure)
+    return {"timeline": drawn, "figure": figure, "steps": STEPS, "metrics": metrics_of(scope).values()}
+
+
+def _week(scope: Scope, query: Any) -> Context:
+    drawn = week(scope)
+    return {
+        "week": drawn,
+        "figure": (drawn.current or drawn.usual) and json.dumps(week_figure(drawn, scope.stream.noun)),
+    }
+
+
+def _destinations(scope: Scope, query: Any) -> Context:
+    field, shares = destinations(scope)
+    return {"heading": choices.FIELD_NAMES.get(field, "Countries"), "destinations": shares}
+
+
+def _graph(scope: Scope, query: Any) -> Context:
+    view = choices.graph_view(scope, checked(choices.GraphQuery, query))
+    nodes = contacts(scope, view)
+    return {
+        "view": view,
+        "fields": [(field, choices.FIELD_NAMES[field]) for field in choices.graph_fields(scope)],
+        "figure": nodes and json.dumps(graph(scope, view, nodes)),
+        "rows": [
+            (node, name_of(node), link_of(scope, view, node)) for node in sorted(nodes, key=lambda node: not node.new)
+        ],
+        "new": sum(node.members for node in nodes if node.new),
+        "usual": sum(node.members for node in nodes if not node.new),
+    }
+
+
+def _events(scope: Scope, query: Any) -> Context:
+    asked = checked(choices.EventsBothWays, query)
+    page = event_page(scope, choices.event_filter(scope, asked), asked.get("before"), asked.get("after"))
+    table = event_table(scope, page.events)
+    return {"page": page, "table": table, "totals": period_totals(scope), "contact": asked["contact"]}
+
+
+def _records(scope: Scope, query: Any) -> Context:
+    # As pairs, since a template would take a column named "items" for the dict's method.
+    records = raw_records(choices.event_or_404(scope, query.get("place", "")))
+    return {"records": [(record, list(record.values.items())) for record in records]}
+
+
+PARTS: dict[str, Callable[[Scope, Any], Context]] = {
+    "timeline": _timeline,
+    "week": _week,
+    "destinations": _destinations,
+    "graph": _graph,
+    "events": _events,
+    "records": _records,
+}

@@ -1,6 +1,58 @@
-from django import template
+from datetime import datetime
 
-from scoring.words import risk_in_words
+from django import template
+from django.utils import timezone
+from django.utils.html import format_html, format_html_join
+
+from fraudui.cases import words
+from fraudui.cases.models import Case
+from scoring.clock import DAY, to_micros
+from scoring.words import money_in_words, risk_in_words
+
+BAR_STEP = 5
+BAR_HEIGHT = 22
+LINK_NAMES = {"ip": "address", "asn": "network", "agent": "user agent"}
 
 register = template.Library()
 register.filter("rank", risk_in_words)
+register.filter("money", money_in_words)
+register.filter("told", words.entry_in_words)
+register.filter("moment", words.moment_in_words)
+register.simple_tag(words.period_in_words, name="period")
+
+
+@register.filter
+def from_now(moment: datetime) -> str:
+    return words.span_in_words(moment - timezone.now())
+
+
+@register.filter
+def is_past(moment: datetime) -> bool:
+    return moment < timezone.now()
+
+
+@register.filter
+def link_name(link: str) -> str:
+    return LINK_NAMES.get(link, link)
+
+
+@register.filter
+def percent(share: float) -> str:
+    return f"{share:.0%}"
+
+
+@register.simple_tag
+def sparkline(case: Case) -> str:
+    """A bar a day. Those of the suspicious period have the accent."""
+    if not (highest := max(case.sparkline, default=0)):
+        return ""
+    first_suspicious = len(case.sparkline) - 1 - (to_micros(case.end) - to_micros(case.start)) // DAY
+    heights = [max(round(BAR_HEIGHT * total / highest), 2 if total else 1) for total in case.sparkline]
+    bars = [f"M{day * BAR_STEP + 2} {BAR_HEIGHT}v-{height}" for day, height in enumerate(heights)]
+    split = max(first_suspicious, 0)
+    paths = [("before", "".join(bars[:split])), ("during", "".join(bars[split:]))]
+    return format_html(
+        '<svg class="sparkline" width="{}" height="{}" role="img" aria-label="Each of the last {} days">{}</svg>',
+        *(len(bars) * BAR_STEP, BAR_HEIGHT, len(bars)),
+        format_html_join("", '<path class="{}" d="{}"/>', paths),
+    )

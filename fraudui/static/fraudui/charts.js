@@ -18,6 +18,7 @@ async function draw(chart) {
   layout.font.family = style.fontFamily;
   chart.style.height = `${layout.height}px`;
   await Plotly.react(chart, data, layout, { displayModeBar: false, responsive: true, showTips: false });
+  chart.dispatchEvent(new Event("chart:drawn", { bubbles: true }));
 }
 
 const drawAll = (root) => root.querySelectorAll("[data-figure]").forEach(draw);

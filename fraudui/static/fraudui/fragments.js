@@ -1,6 +1,7 @@
-// htmx ignores a failed request. Say so where the answer would have gone.
+// htmx ignores a failed request. Say so where the answer would have gone, unless it was a [data-quiet] poll.
 for (const failure of ["htmx:responseError", "htmx:sendError"]) {
   document.addEventListener(failure, ({ detail }) => {
+    if (detail.elt.matches("[data-quiet]")) return;
     const notice = document.createElement("p");
     notice.className = "notice error";
     notice.role = "alert";
@@ -18,10 +19,12 @@ document.addEventListener("htmx:beforeSwap", ({ detail }) => {
 });
 
 // <button class="unfold" aria-expanded aria-controls> stands in for <details>, which cannot hold table rows.
+// With class="unfolds" it does the same, and keeps its own look.
 document.addEventListener("click", ({ target }) => {
-  const button = target.closest("button.unfold");
+  const button = target.closest("button.unfold, button.unfolds");
   if (!button) return;
   const folded = document.getElementById(button.getAttribute("aria-controls"));
   folded.hidden = !folded.hidden;
   button.setAttribute("aria-expanded", !folded.hidden);
+  folded.dispatchEvent(new Event("unfolded", { bubbles: true }));
 });
