@@ -25,7 +25,12 @@ class Place(Enum):
 LONGEST_PHONE_NUMBER = 15
 _GAP = "(?:[ \u00a0\u202f\u2011\u2013-]{1,3}|%20)"
 
-SUSPECT = rf"(?:^|[^0-9+]|%[23].)[2-68](?:{_GAP}?[0-9]){{12}}|\+[2-6](?:{_GAP}?[0-9]){{15}}"
+_QUANTITY = "([2-68][0-9]{0,2}(?:[,.'\u2019][0-9]{3}){4,6}|[2-68][0-9]{12,18})(?:[.,]00?)?"
+_POWER = r"([2-68][.,][0-9]{5})([0-9]{4,})([eE]\+?(1[2-8]))"
+
+SUSPECT = (
+    rf"(?:^|[^0-9+]|%[23].)[2-68](?:{_GAP}?[0-9]){{12}}|\+[2-6](?:{_GAP}?[0-9]){{15}}|^ *(?:{_QUANTITY}|{_POWER}) *$"
+)
 """A quick test, for Arrow, that every text with a card in it passes."""
 
 TOKEN = r"card_[a-p]{20}_[0-9]{4}"
@@ -58,6 +63,8 @@ _DOUBLED = bytes.maketrans(b"0123456789", b"0246813579")
 def replace_cards(text: str, place: Place, token: Callable[[str], str]) -> str:
     if place is Place.IDENTIFIER and text.strip().isdigit():
         return text
+    if place is not Place.IDENTIFIER and (number := _as_a_number(text.strip(), place, token)):
+        return number
     if place is not Place.LOOSE_TEXT and _FRACTION.fullmatch(text.strip()):
         return text
     if place is Place.PHONE and _PROSE.search(text):
@@ -71,6 +78,21 @@ def replace_cards(text: str, place: Place, token: Callable[[str], str]) -> str:
         pieces += [before, f'"{token(digits)}"' if is_bare_json else token(digits)]
         done = end
     return "".join(pieces) + text[done:]
+
+
+def _as_a_number(text: str, place: Place, token: Callable[[str], str]) -> str | None:
+    """For a card that a spreadsheet or a script took for a quantity."""
+    if quantity := re.fullmatch(_QUANTITY, text):
+        digits = re.sub(r"\D", "", quantity[1])
+        return token(digits) if _is_card([digits], "", place) else None
+    if power := re.fullmatch(_POWER, text):
+        digits, length = re.sub(r"\D", "", power[1] + power[2]), int(power[4]) + 1
+        if len(digits) == length and _is_card([digits], "", place):
+            return token(digits)
+        # The check digit would give back the one digit that was lost.
+        if place is Place.CARD or length > LONGEST_PHONE_NUMBER:
+            return power[1] + power[3]
+    return None
 
 
 def _cards(text: str, place: Place) -> Iterator[tuple[int, int, str]]:

@@ -33,10 +33,22 @@ def test_a_card_has_one_token_however_it_is_spaced(written):
 
 
 @pytest.mark.parametrize(
-    "text", ["paid by {} today", "card{}", "{} 12 25", "1225 {} 737", "{}.0", "no%20{}", "+442079460001 {}", "{},{}"]
+    "text", ["paid by {} today", "card{}", "{} 12 25", "1225 {} 737", "{}.0 x", "no%20{}", "+442079460001 {}", "{},{}"]
 )
 def test_a_card_inside_longer_text_is_masked(text):
     assert masked(text.replace("{}", VISA)) == text.replace("{}", masked(VISA))
+
+
+@pytest.mark.parametrize("header", ["note", "Card Number"])
+@pytest.mark.parametrize(
+    "written", ["4,111,111,111,111,111", "4.111.111.111.111.111,00", "4111111111111111.0", "4.111111111111111e+15"]
+)
+def test_a_card_that_was_formatted_as_a_quantity_has_its_usual_token(written, header):
+    assert masked(written, header) == masked(VISA)
+
+
+def test_a_card_that_has_lost_only_its_last_digit_keeps_only_its_first_six():
+    assert masked("4.01288888888188E+15", "Card Number") == "4.01288E+15"
 
 
 def test_tokens_differ_by_card_and_by_key():
