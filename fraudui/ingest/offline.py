@@ -7,7 +7,7 @@ from typing import Any
 from django.core.management import CommandError
 from django.utils import timezone
 
-from fraudui.ingest.console import report_reading
+from fraudui.ingest.console import report_reading, say
 from fraudui.ingest.intake import Intake
 from fraudui.ingest.options import intake_from
 from scoring.reading import Parsed
@@ -19,6 +19,8 @@ def read_one_stream(paths: list[Path], options: Mapping[str, Any]) -> tuple[Inta
     files = intake.read_paths(paths, timezone.now())
     for raw, parsed in files:
         report_reading(raw, parsed)
+        if parsed.skipped:
+            say(f"{raw.name}: {parsed.skipped:,} of {len(raw.rows):,} rows skipped: they are not {parsed.stream.name}")
     streams = {parsed.stream.name: parsed.stream for _, parsed in files}
     if len(streams) != 1:
         raise CommandError(f"These files hold {' and '.join(streams) or 'nothing'}. Give one stream at a time.")

@@ -14,14 +14,15 @@ def _spellings(**fields: str) -> Spellings:
 
 
 ACCOUNT = "account accountid accountcode accountnumber accountno subscriber subscriberid userid username user"
-DATE_COLUMNS = ("date", "startdate", "calldate", "eventdate", "transactiondate", "day")
-CLOCK_COLUMNS = ("time", "starttime", "calltime", "eventtime", "transactiontime", "timeofday")
+DATE_COLUMNS = ("date", "startdate", "calldate", "eventdate", "transactiondate", "txndate", "transdate", "day")
+CLOCK_COLUMNS = ("time", "starttime", "calltime", "eventtime", "transactiontime", "txntime", "timeofday")
 
 _COMMON = _spellings(
     id="id eventid",
     account=ACCOUNT,
     time="time timestamp starttime start startedat datetime startdatetime calltime callstart eventtime "
-    "transactiontime logintime createdat date startdate calldate eventdate transactiondate",
+    "transactiontime logintime createdat date startdate calldate eventdate transactiondate "
+    "transactiondatetime txndatetime txntime txndate transdate",
     updated="updated updatedat lastupdated lastmodified",
     customer="customer customerid",
     segment="segment",
@@ -61,12 +62,12 @@ STREAM_SPELLINGS: Mapping[str, Spellings] = {
     "payments": {
         **_COMMON,
         **_spellings(
-            id="id transactionid paymentid eventid",
-            account=f"{ACCOUNT} cardnumber card pan",
-            amount="amount transactionamount",
+            id="id transactionid txnid paymentid eventid",
+            account=f"{ACCOUNT} cardnumber cardno cardid cardtoken card pan",
+            amount="amount transactionamount txnamount billingamount",
             currency=_CURRENCY,
             merchant="merchant merchantid merchantname payee",
-            status="status outcome result approved",
+            status="status authstatus transactionstatus outcome result approved",
             country="country countrycode merchantcountry",
         ),
     },

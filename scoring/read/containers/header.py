@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import takewhile
 
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -14,6 +15,7 @@ from scoring.read.containers.rows import distinct_names
 from scoring.reading import DAMAGE, LINE
 
 ROWS_SEARCHED = 50
+_FEWEST_CELLS_UNDER_A_TITLE = 8
 
 _VALUE = re.compile(r"^[-+($€£]*\d[\d\s.,:/()TZ+-]*$|\d:\d\d")
 
@@ -65,7 +67,9 @@ def find_header(first_rows: Sequence[Sequence[str]]) -> Header:
     ]
     if not candidates:
         width = max(widths, key=lambda each: (widths[each], each), default=0)
-        return Header(None, frozenset(), width)
+        # A switch's file has no header, but may have gained a title. A cut-off record has values, and is none.
+        titles = takewhile(lambda index: 0 < rows[index].filled <= 2 and not rows[index].values, range(first_record))
+        return Header(None, frozenset(titles if fullest >= _FEWEST_CELLS_UNDER_A_TITLE else ()), width)
     best = max(candidates, key=lambda index: (rows[index].known, rows[index].filled, -index))
     cells = first_rows[best]
     early_records = {index for index in records if index < best and len(first_rows[index]) == len(cells)}

@@ -254,3 +254,10 @@ def test_parquets_own_types_are_read():
     }
     [record] = read(parquet(pa.table(columns))).records.select([*list(columns)[:4], "extra"]).to_pylist()
     assert list(record.values()) == ["447700900123", moment, 201, 1.234, '{"more.tags":"[\\"x\\"]"}']
+
+
+@pytest.mark.parametrize("title", ["sep=,\n", "Calls in March\n\n", "# Exported: 2025-03-14\n# By: Ann\n"])
+def test_a_title_over_a_file_with_no_header_is_passed_over(title):
+    record = "a,b,c,d,e,f,2025-03-14 09:30:00,60\n"
+    assert cells(raw(title + record)) == cells(raw(record))
+    assert len(cells(raw("09:30:00,60\n" + record))) == 2
