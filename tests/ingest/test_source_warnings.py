@@ -2,7 +2,7 @@ import json
 from datetime import UTC, datetime, timedelta
 
 import pytest
-from django.template import Context, Template
+from django.urls import reverse
 from django.utils import timezone
 
 from fraudui.ingest.queries import source_warnings
@@ -43,7 +43,7 @@ def test_silence_past_a_stated_limit_warns_until_dismissed(monkeypatch):
     monkeypatch.setattr(timezone, "now", lambda: now + timedelta(hours=3))
     (warning,) = source_warnings()
     assert (warning.source, warning.kind) == ("pbx", "quiet")
-    assert "pbx has sent nothing since" in Template("{% load source_warnings %}{% source_warnings %}").render(Context())
+    assert "pbx has sent nothing since" in signed_in("analyst").get(reverse("cases:queue")).text
     signed_in("lead").post("/data/sources/pbx/dismiss/")
     assert not source_warnings()
 
