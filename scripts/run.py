@@ -21,6 +21,7 @@ USAGE = """\
 
 
 def main(arguments: list[str]) -> None:
+    keep_bytecode()
     match arguments:
         case []:
             print(USAGE)
@@ -34,6 +35,12 @@ def main(arguments: list[str]) -> None:
             set_up("run")
             # -P: the caller's directory is kept for relative paths, but nothing is imported from it.
             os.execv(PYTHON, [str(PYTHON), "-P", "-m", "fraudui", *arguments])
+
+
+def keep_bytecode() -> None:
+    """Packages are installed uncompiled. If Python may not write beside the source, each start would compile them."""
+    if os.environ.pop("PYTHONDONTWRITEBYTECODE", None):
+        os.environ.setdefault("PYTHONPYCACHEPREFIX", str(VENV / "bytecode"))
 
 
 def test(pytest_arguments: list[str]) -> None:
