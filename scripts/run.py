@@ -53,7 +53,7 @@ def test(pytest_arguments: list[str]) -> None:
         "lint-imports",
         "python -m tests.support.chromium",
         "python -m fraudui compile",
-        "python -m pytest --numprocesses=2 --dist=loadfile",
+        "python -m pytest --numprocesses=2 --dist=loadfile --durations=20",
     ]
     failed = []
     for step in steps:
