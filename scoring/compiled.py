@@ -2,27 +2,43 @@
 
 import hashlib
 import os
+import re
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
 import platformdirs
+from numba.core.caching import UserProvidedCacheLocator
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
+_PACKAGE = Path(__file__).parent
+_CONSTANT_IMPORT = re.compile(rb"^from scoring\.([\w.]+) import (?:\([^)]*|.*)\b[A-Z_]{2,}\b", re.MULTILINE)
+
 
 def _cache_directory() -> str:
-    # Numba notices only a change to a kernel's own file, not to the files of the kernels that it calls.
-    sources = (path.read_bytes() for path in sorted(Path(__file__).parent.rglob("*.py")))
-    digest = hashlib.sha256(b"".join(source for source in sources if b"@kernel" in source)).hexdigest()
+    # Numba notices only a change to a kernel's own file, not to the kernels that it calls or the constants it holds.
+    kernels = {path: source for path in _PACKAGE.rglob("*.py") if b"@kernel" in (source := path.read_bytes())}
+    modules = {name.decode() for source in kernels.values() for name in _CONSTANT_IMPORT.findall(source)}
+    constants = {_PACKAGE.joinpath(*name.split(".")).with_suffix(".py") for name in modules}
+    sources = (path.read_bytes() for path in sorted({*kernels, *filter(Path.exists, constants)}))
     root = os.environ.get("NUMBA_CACHE_DIR") or platformdirs.user_cache_path("fraudui") / "kernels"
-    return str(Path(root, digest[:16]))
+    return str(Path(root, hashlib.sha256(b"".join(sources)).hexdigest()[:16]))
 
 
 CACHE_DIRECTORY = _cache_directory()
 
 
+class SharedLocator(UserProvidedCacheLocator):
+    """The directory is named for the source, so every copy of that source can share what is in it."""
+
+    @classmethod
+    def get_suitable_cache_subpath(cls, py_file: str) -> str:
+        return Path(py_file).parent.name
+
+
 def kernel(function: Function) -> Function:
     numba.config.CACHE_DIR = CACHE_DIRECTORY  # type: ignore[attr-defined]
+    numba.config.CACHE_LOCATOR_CLASSES = f"{__name__}.SharedLocator,UserWideCacheLocator"  # type: ignore[attr-defined]
     return cast(Function, numba.njit(cache=True, nogil=True, error_model="numpy")(function))

@@ -49,8 +49,8 @@ def _marker() -> Path:
     from scoring import compiled
 
     directory = Path(compiled.CACHE_DIRECTORY)
-    # Numba keeps a separate cache for each copy of the source, and for each Python.
-    return directory / f"{zlib.crc32(repr((compiled.__file__, sys.version)).encode()):x}.done"
+    # Numba keeps a separate cache for each Python.
+    return directory / f"{zlib.crc32(sys.version.encode()):x}.done"
 
 
 @contextmanager
