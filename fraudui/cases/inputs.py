@@ -17,6 +17,12 @@ LONGEST_SNOOZE_HOURS = 30 * 24
 MOST_LISTED = 1000
 
 
+class ByName(serializers.SlugRelatedField):
+    def to_internal_value(self, data: Any) -> Any:
+        # Checked as text first: PostgreSQL cannot be asked about a name with a NUL in it.
+        return super().to_internal_value(serializers.CharField().run_validation(data))
+
+
 class Amount(serializers.FloatField):
     def to_internal_value(self, data: Any) -> float:
         value = super().to_internal_value(data)
@@ -62,7 +68,7 @@ class ChangeSerializer(serializers.Serializer):
         error_messages={"required": "Select a case first.", "min_length": "Select a case first."},
     )
     note = _note()
-    owner = serializers.SlugRelatedField("username", queryset=queries.analysts(), required=False, allow_null=True)
+    owner = ByName("username", queryset=queries.analysts(), required=False, allow_null=True)
     hours = Amount(min_value=0.1, max_value=LONGEST_SNOOZE_HOURS, default=24, help_text="How long to snooze.")
     at = serializers.DateTimeField(required=False, allow_null=True, help_text="When containment was asked for or done.")
     seen = _seen()

@@ -7,6 +7,7 @@ from subprocess import PIPE
 
 import pytest
 import requests
+from django.core.management import CommandError, call_command
 from django.db import connection
 
 from fraudui.stack.wake import wake
@@ -50,10 +51,17 @@ def server(fraudui):
 def test_djangos_deployment_check_is_clean_behind_tls_and_only_there():
     check = ("check", "--deploy", "--fail-level=WARNING")
     assert "no issues" in CommandLine(FRAUDUI_URL=PUBLIC)(*check).stdout
-    assert "security.W008" in CommandLine()(*check, check=False).stderr
+    with pytest.raises(CommandError, match=r"security\.W008"):
+        call_command(*check)
 
 
-def test_signing_in_through_the_proxy(server):
+def test_the_server_behind_a_proxy(server):
+    """One server for both, since it is slow to start."""
+    check_signing_in(server)
+    check_that_the_log_says_what_failed_and_where_but_quotes_nobody(server)
+
+
+def check_signing_in(server):
     add_user("someone", "analyst", PASSWORD)
     assert server.ask("GET", "/sign-in/", headers={}).headers["Location"] == f"{PUBLIC}/sign-in/"
     assert server.ask("POST", "/api/v1/events/calls/", headers={}).status_code == 401, "never a redirect"
@@ -68,7 +76,7 @@ def test_signing_in_through_the_proxy(server):
     assert audited("session.began")[0].details["address"] == "198.51.100.9"
 
 
-def test_the_log_says_what_failed_and_where_but_quotes_nobody(server):
+def check_that_the_log_says_what_failed_and_where_but_quotes_nobody(server):
     token = issue_token(add_user("switch", "ingest"))
     headers = FROM_THE_PROXY | {"Authorization": f"Bearer {token}"}
     with connection.cursor() as cursor:

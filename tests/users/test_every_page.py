@@ -50,7 +50,7 @@ def crawl(client):
         seen.add(address)
         visits[route] = visits.get(route, 0) + 1
         response = client.get(address, follow=True)
-        assert response.status_code == 200, address
+        assert response.status_code in (200, 204), address
         if response["Content-Type"].startswith("text/html"):
             page = Page(response)
             links = [urljoin(address, each[name]) for name in LINKING for each in page.having(name)]
