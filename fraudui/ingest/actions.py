@@ -19,6 +19,7 @@ from fraudui.store import log
 from fraudui.store.models import Import, LogEntry
 from fraudui.store.raw import open_raw
 from fraudui.users.models import User
+from scoring.read.raw_file import RawFile
 from scoring.reading import Parsed, RawTable, ReadError
 from scoring.streams import STREAMS
 
@@ -27,14 +28,13 @@ Deliveries = dict[str, list[Delivery]]
 
 
 @transaction.atomic
-def store_files(
-    files: Sequence[tuple[RawTable, Parsed]], intake: Intake, received: datetime, **details: Any
-) -> Deliveries:
+def store_tables(raws: Sequence[RawTable], intake: Intake, received: datetime, **details: Any) -> Deliveries:
     """`details` are further fields of each Import."""
-    deliveries = [store_table(raw, parsed, intake, received=received, **details) for raw, parsed in files]
-    for delivery, (raw, parsed) in zip(deliveries, files, strict=True):
-        if source := delivery.origin.source:
-            note_delivery(source, delivery.origin, raw, parsed)
+    storer, deliveries = FileStorer(received), []
+    for raw in raws:
+        with naming(raw.name if len(raws) > 1 else ""):
+            deliveries.append(storer.store(RawFile(raw.name, [raw.rows]), intake, **details))
+    storer.note_deliveries()
     return _by_stream(deliveries)
 
 
@@ -56,7 +56,11 @@ def accept(
     files: Sequence[tuple[RawTable, Parsed]], intake: Intake, received: datetime, **details: Any
 ) -> list[Import]:
     """All of the records become durable, or none. For a delivery that is small enough not to hold others up."""
-    streams = store_files(files, intake, received, **details)
+    stored = [store_table(raw, parsed, intake, received=received, **details) for raw, parsed in files]
+    for delivery, (raw, parsed) in zip(stored, files, strict=True):
+        if source := delivery.origin.source:
+            note_delivery(source, delivery.origin, raw, parsed)
+    streams = _by_stream(stored)
     for deliveries in streams.values():
         append_records(deliveries)
     return [delivery.origin for deliveries in streams.values() for delivery in deliveries]

@@ -99,7 +99,7 @@ def _store(job: Job) -> actions.Deliveries:
     else:
         intake, received = replace(source_intake(job.source), reading=reading_from(job.reading)), timezone.now()
         details = {"channel": Import.Channel.UPLOAD, "source": job.source, "user": job.user, "backfill": job.backfill}
-        streams = actions.store_files(intake.parse_all(staged_files(job), received), intake, received, **details)
+        streams = actions.store_tables(staged_files(job), intake, received, **details)
         bulk.execute("DELETE FROM ingest_stagedfile WHERE job_id = %s", [job.pk])
     job.imports.add(*(delivery.origin for deliveries in streams.values() for delivery in deliveries))
     return streams
