@@ -10,6 +10,9 @@ from scoring.words import amount_in_words
 WINDOW_PHRASES = {"hour": "in an hour", "day": "in a day", "week": "in a week"}
 LEAST_SIGNAL = 1.0
 LEAST_SHARE = 0.1
+LEAST_RISK = 97.0
+MODELS = ("xgboost", "forest")
+NEWCOMER = "new: held to its segment"
 
 
 @dataclass(frozen=True)
@@ -95,27 +98,52 @@ class Breakdown:
         return amount_in_words(value, term.unit, self.currency)
 
     def reasons(self) -> list[str]:
-        """A sentence for each metric that adds to the score, the strongest first."""
-        totals: dict[str, float] = {}
-        strongest: dict[str, Term] = {}
-        for term in sorted(self.terms, key=lambda term: -term.contribution):
-            if term.contribution > 0:
-                totals[term.metric] = totals.get(term.metric, 0) + term.contribution
-                strongest.setdefault(term.metric, term)
-        return [self._sentence(strongest[metric]) for metric in sorted(totals, key=lambda metric: -totals[metric])]
+        """The best sentences of all detectors: each one's strongest, by its share, and then the rest.
 
-    def _sentence(self, term: Term) -> str:
-        seen = term.phrase.format(self.amount(term, term.value))
-        if term.unit is None and round(term.value) == 1:
-            seen = _singular(seen)
-        return f"{seen} {WINDOW_PHRASES[term.window]}; {self._usually(term)}"
+        A model's reasons come after the others, whose words are plainer.
+        """
+        ranked = [
+            (each.detector in MODELS, each.risk < LEAST_RISK and each.share < LEAST_SHARE, place // 2, order, reason)
+            for order, each in enumerate(self.findings)
+            for place, reason in enumerate(each.reasons)
+        ]
+        return [each[-1] for each in sorted(ranked, key=lambda each: each[:-1])] or ["Unusual in several small ways"]
 
-    def _usually(self, term: Term) -> str:
-        if not self.history_days:
-            return "no history yet"
-        if term.baseline < {"money": 0.005}.get(term.unit or "", 0.5):
-            return "usually none"
-        return f"usually up to {self.amount(term, term.baseline)}"
+
+def sentences_of(terms: tuple[Term, ...], currency: str, history_days: int) -> list[str]:
+    """One for each metric that adds to the score, the strongest first."""
+    totals: dict[str, float] = {}
+    strongest: dict[str, Term] = {}
+    for term in sorted(terms, key=lambda term: -term.contribution):
+        if term.contribution > 0:
+            totals[term.metric] = totals.get(term.metric, 0) + term.contribution
+            strongest.setdefault(term.metric, term)
+    ordered = sorted(totals, key=lambda metric: -totals[metric])
+    return [_sentence(strongest[metric], currency, history_days) for metric in ordered]
+
+
+def began_at(terms: tuple[Term, ...], event_start: int) -> int:
+    """The start of the shortest window that holds most of the strongest metric's excess."""
+    strongest = max(terms, key=lambda term: term.contribution)
+    if strongest.contribution < LEAST_SIGNAL:
+        return event_start
+    windows, excess = (term for term in terms if term.metric == strongest.metric), strongest.value - strongest.baseline
+    return min(event_start, next(term.since for term in windows if term.value >= 0.7 * excess or term is strongest))
+
+
+def _sentence(term: Term, currency: str, history_days: int) -> str:
+    seen = term.phrase.format(amount_in_words(term.value, term.unit, currency))
+    if term.unit is None and round(term.value) == 1:
+        seen = _singular(seen)
+    if term.discount == NEWCOMER:
+        usually = f"the account is new, and its segment's busiest reach {amount_in_words(term.floor, term.unit, currency)}"
+    elif not history_days:
+        usually = "no history yet"
+    elif term.baseline < {"money": 0.005}.get(term.unit or "", 0.5):
+        usually = "usually none"
+    else:
+        usually = f"usually up to {amount_in_words(term.baseline, term.unit, currency)}"
+    return f"{seen} {WINDOW_PHRASES[term.window]}; {usually}"
 
 
 def _singular(sentence: str) -> str:

@@ -3,13 +3,18 @@
 import numpy as np
 import pyarrow as pa
 
-from scoring.columns import to_array
-from scoring.engine import rescore_peaks
+from scoring.blend import blend, weights_of
+from scoring.columns import to_array, to_codes, to_matrix
+from scoring.configuration import BLEND, Configuration, Reference
+from scoring.detectors import DETECTORS, RATIOS
+from scoring.detectors.ratios import weigh
 from scoring.reconcile import NEW
-from scoring.reference import Reference, fit_reference
+from scoring.reference import RARITIES, fit_knots, rarity_of, rising
 from scoring.streams import Stream
-from scoring.version import DEFAULT_SEGMENT, Weights, segment_weights
+from scoring.version import DEFAULT_SEGMENT, segment_weights
 
+LOOKS_LIKE_FRAUD, MOSTLY = 4.0, 0.02
+PEER_QUANTILE, FEWEST_PEERS, MOST_SEGMENTS = 0.95, 2, 200
 FIRST_CHECKPOINT = 2_000
 GROWTH = 1.5
 MOST_PEAKS = 500_000
@@ -28,8 +33,49 @@ def checkpoints(outcomes: np.ndarray, events: int, calibrated_at: int) -> list[t
     return found
 
 
-def calibrate(stream: Stream, weights: Weights, peaks: pa.Table) -> Reference:
-    """`peaks` are settled account-days that no fraud label covers."""
+def calibrate(stream: Stream, configuration: Configuration, peaks: pa.Table) -> Reference:
+    """`peaks` are settled account-days that no fraud label covers. The configuration's own reference is not used."""
+    settings, weights = configuration.settings, weights_of(configuration)
+    days, accounts = to_array(peaks["day"]), to_array(peaks["account_key"])
+    scores = {name: to_array(peaks[name]) for name in weights}
+    points = to_matrix(peaks["points"], np.float32, len(stream.metrics))
+    scores[RATIOS.name] = weigh(stream, settings.weights, points, *to_codes(peaks["segment"]))
+    priors = {name: np.array(DETECTORS[name].priors[stream.name]) for name in weights if name not in configuration.models.trained}
     built_in = sum(metric.weight for metric in stream.metrics)
-    scale = sum(segment_weights(stream, weights, DEFAULT_SEGMENT).values()) / built_in
-    return fit_reference(rescore_peaks(stream, weights, peaks), len(np.unique(to_array(peaks["day"]))), scale or 1)
+    priors[RATIOS.name] *= sum(segment_weights(stream, settings.weights, DEFAULT_SEGMENT).values()) / built_in or 1
+
+    # An attack lasts, so an account with one day that looks like fraud is left out altogether.
+    extreme = np.any([rarity_of(scores[name], priors[name]) > LOOKS_LIKE_FRAUD for name in (RATIOS.name, "signature")], axis=0)
+    honest = ~np.isin(accounts, accounts[extreme]) if extreme.sum() < MOSTLY * len(peaks) else np.ones(len(peaks), bool)
+    day_count = len(np.unique(days))
+    knots = {
+        name: fit_knots(scores[name][honest & (scores[name] >= 0)], day_count, prior.tolist()) for name, prior in priors.items()
+    }
+    rarities = {name: rarity_of(score, knots[name]) if name in knots else score for name, score in scores.items()}
+    honest &= np.all([score >= 0 for score in scores.values()], axis=0)
+    blended = blend(settings.blend, weights, {name: rarity[honest] for name, rarity in rarities.items()})
+    knots[BLEND] = _blend_knots(blended, day_count, settings.blend)
+    whole_days = np.unique(days, return_counts=True)[1][-15:-1]
+    daily = float(whole_days.mean()) if len(whole_days) else 0.0
+    return Reference(knots, _peers(stream, peaks.filter(~extreme)), len(peaks), daily)
+
+
+def _blend_knots(blended: np.ndarray, days: int, kind: str) -> list[float]:
+    """The far tail of a `share` blend is that of its parts, so only its body is fitted."""
+    knots = np.array(fit_knots(blended, days, RARITIES.tolist(), least=0.8 if kind == "share" else 0.4))
+    if kind == "share":
+        last = RARITIES == 2
+        knots = np.where(RARITIES > 2, RARITIES + knots[last] - 2, knots)
+    return rising(knots)
+
+
+def _peers(stream: Stream, peaks: pa.Table) -> dict[str, list[list[float]]]:
+    usual = to_matrix(peaks["usual"], np.float16, 2 * len(stream.metrics)).astype(np.float32)
+    codes, names = to_codes(peaks["segment"])
+    accounts, peers = to_array(peaks["account_key"]), {}
+    groups = {names[code]: codes == code for code in np.argsort(-np.bincount(codes), kind="stable")[:MOST_SEGMENTS]}
+    for name, own in (groups | {DEFAULT_SEGMENT: np.ones(len(peaks), bool)}).items():
+        if len(np.unique(accounts[own])) >= (FEWEST_PEERS if name else 10 * FEWEST_PEERS):
+            hour, day = np.expm1(np.quantile(usual[own], PEER_QUANTILE, axis=0).astype(float)).reshape(2, -1) + 1e-6
+            peers[name] = [hour.tolist(), day.tolist(), (5 * day).tolist()]
+    return peers

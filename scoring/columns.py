@@ -6,7 +6,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from scoring.streams import TIMESTAMP, Condition
+from scoring.streams import TIMESTAMP, Condition, Span
 
 Column: TypeAlias = pa.Array | pa.ChunkedArray
 
@@ -56,8 +56,36 @@ def from_binary(column: Column, dtype: np.dtype | type) -> np.ndarray:
     return byte_runs(column)[0].view(dtype)
 
 
+def to_matrix(column: Column, dtype: np.dtype | type, width: int) -> np.ndarray:
+    return from_binary(column, dtype).reshape(len(column), width)
+
+
+def with_columns(table: pa.Table, **columns: Column | np.ndarray) -> pa.Table:
+    return pa.table({name: table[name] for name in table.column_names} | columns)
+
+
+class Matcher:
+    """Tests conditions on a table, and each distinct clause only once."""
+
+    def __init__(self, table: pa.Table) -> None:
+        self.table = table
+        self.clauses: dict[object, np.ndarray] = {}
+
+    def __call__(self, condition: Condition) -> np.ndarray:
+        result = np.ones(len(self.table), bool)
+        for clause in condition.items():
+            if clause not in self.clauses:
+                self.clauses[clause] = self._test(*clause)
+            result &= self.clauses[clause]
+        return result
+
+    def _test(self, name: str, wanted: tuple[object, ...] | Span) -> np.ndarray:
+        column = self.table[name]
+        if isinstance(wanted, Span):
+            numbers = column.to_numpy()
+            return (numbers >= wanted.low) & (numbers < wanted.high)
+        return to_array(pc.is_in(column, pa.array(wanted, column.type)))
+
+
 def holds(condition: Condition, table: pa.Table) -> np.ndarray:
-    result = np.ones(len(table), bool)
-    for name, values in condition.items():
-        result &= to_array(pc.is_in(table[name], pa.array(values, table[name].type)))
-    return result
+    return Matcher(table)(condition)

@@ -1,69 +1,106 @@
-"""Deltas in, risks out. Live scoring, replay and backtest all come through here."""
+"""Deltas in, risks out. Live scoring, replay, what-if and backtest all come through here."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 import pyarrow as pa
 
-from scoring.breakdown import Breakdown
-from scoring.clock import DAY
-from scoring.columns import Column, from_binary, to_array, to_binary, to_codes, whole
-from scoring.detectors import ratios
-from scoring.profile import Features, advance
-from scoring.profile.baselines import SETTLED_DAYS
-from scoring.reference import Reference
+from scoring.blend import blend, parts_of, weights_of
+from scoring.breakdown import Breakdown, Finding, began_at
+from scoring.columns import to_array
+from scoring.configuration import BLEND, Configuration
+from scoring.detectors import DETECTORS, RATIOS, Batch
+from scoring.detectors.links import hit_by_campaign
+from scoring.detectors.patterns import demands_case
+from scoring.features import Inputs
+from scoring.population.layout import TARGETED
+from scoring.profile.layout import unpack_currency
+from scoring.reference import RARITIES, rarity_at, rarity_of, risk_of
 from scoring.streams import Stream
-from scoring.version import DEFAULT_CUT, Weights, segment_weights
 
-
-@dataclass(frozen=True)
-class Configuration:
-    weights: Weights = field(default_factory=dict)
-    cut: float = DEFAULT_CUT
-    reference: Reference = field(default_factory=Reference)
+FAR_PAST_THE_CUT = 1.5
+"""An account that a campaign covers has a case of its own too if its own usage is this much rarer than the cut."""
 
 
 @dataclass(frozen=True)
 class Scored:
     """Each array has a row for each delta."""
 
-    stream: Stream
-    configuration: Configuration
-    deltas: pa.Table
-    features: Features
-    points: np.ndarray
+    batch: Batch
+    scores: dict[str, np.ndarray]
+    """By detector, as are the rarities."""
+    rarities: dict[str, np.ndarray]
     score: np.ndarray
-    risk: np.ndarray
+    """The blend's rarity."""
+    cut: np.ndarray
+    """As a rarity."""
+
+    @property
+    def stream(self) -> Stream:
+        return self.batch.stream
+
+    @property
+    def deltas(self) -> pa.Table:
+        return self.batch.inputs.deltas
 
     @property
     def time(self) -> np.ndarray:
-        return self.features.context["clock"]
+        return self.batch.inputs.context["clock"]
 
     @property
     def late(self) -> np.ndarray:
-        return self.features.context["late"]
+        return self.batch.inputs.context["late"]
 
-    @property
+    @cached_property
+    def risk(self) -> np.ndarray:
+        return risk_of(self.score)
+
+    @cached_property
+    def hit(self) -> np.ndarray:
+        """Whether a campaign got through to the account with this event."""
+        return hit_by_campaign(self.batch.inputs) & (self.score >= self.cut - 1)
+
+    @cached_property
+    def campaign(self) -> np.ndarray:
+        """The key of the campaign that the event belongs to, or 0."""
+        crowd = self.batch.inputs.crowd
+        return crowd["campaign"] * (self.hit | (crowd["part"] == TARGETED)) * to_array(self.deltas["fresh"])
+
+    @cached_property
     def queued(self) -> np.ndarray:
-        return self.risk >= self.configuration.cut
+        """Whether it opens or raises a case on its own account."""
+        covered = self.batch.inputs.crowd["part"] == TARGETED
+        if not self.stream.campaigns.hits_open_cases:
+            covered = covered | self.hit
+        return (self.score >= self.cut) & ~(covered & (self.rarities[RATIOS.name] < self.cut + FAR_PAST_THE_CUT))
 
     def explain(self, row: int) -> Breakdown:
-        weights = segment_weights(self.stream, self.configuration.weights, self.deltas["segment"][row].as_py() or "")
-        return ratios.explain(self.stream, self.features, row, weights, self.deltas["start"][row].as_py())
-
-    def peaks(self, rows: np.ndarray) -> pa.Table:
-        """The highest of these rows on each account-day."""
-        rows = rows[highest(self.score[rows], to_array(self.deltas["account_key"])[rows], self.time[rows] // DAY)]
-        return pa.table(
-            {
-                "account_key": self.deltas["account_key"].take(rows),
-                "day": (self.time[rows] // DAY).astype(np.int32),
-                "segment": self.deltas["segment"].take(rows).fill_null(""),
-                "score": self.score[rows],
-                "risk": self.risk[rows],
-                "settled": self.features.context["history_days"][rows] >= SETTLED_DAYS,
-                "points": to_binary(self.points[rows]),
-            }
+        one, configuration = self.batch.take(row), self.batch.configuration
+        context, terms = one.inputs.context[0], RATIOS.terms(one)
+        rarities = {name: rarity[row] for name, rarity in self.rarities.items()}
+        parts = parts_of(configuration.settings.blend, weights_of(configuration), rarities)
+        if demands_case(one)[0]:
+            parts["patterns"] = max(parts["patterns"], 10 ** self.cut[row])
+        findings = [
+            Finding(name, DETECTORS[name].label, float(risk_of(rarities[name])), float(part / (sum(parts.values()) or 1)), tuple(DETECTORS[name].reasons(one)))
+            for name, part in parts.items()
+        ]
+        attenuation = ""
+        if any(term.discount == "trusted" for term in terms):
+            attenuation = (
+                f"Its volume counts {configuration.settings.attenuation:.0%} less: it has {context['history_days']:,} days "
+                "of heavy use, nothing in how it connects is new, and it is within its own peak"
+            )
+        return Breakdown(
+            time=int(context["clock"]),
+            began=began_at(terms, self.deltas["start"][row].as_py()),
+            currency=unpack_currency(context["currency"]),
+            history_days=int(context["history_days"]),
+            score=sum(term.contribution for term in terms),
+            terms=terms,
+            findings=tuple(sorted(findings, key=lambda finding: -finding.share)),
+            attenuation=attenuation,
         )
 
 
@@ -71,28 +108,21 @@ def score(
     stream: Stream, configuration: Configuration, profiles: np.ndarray, profile_of: np.ndarray, deltas: pa.Table
 ) -> Scored:
     """Updates the profiles in place. `profile_of` gives each delta's index among them."""
-    features = advance(stream, profiles, profile_of, deltas)
-    points = ratios.points_of(stream, features)
-    scores = _weigh(stream, configuration.weights, points, deltas["segment"])
-    return Scored(stream, configuration, deltas, features, points, scores, configuration.reference.risk(scores))
+    return detect(Inputs.of(stream, profiles, profile_of, deltas), configuration)
 
 
-def rescore_peaks(stream: Stream, weights: Weights, peaks: pa.Table) -> np.ndarray:
-    points = from_binary(peaks["points"], np.float32).reshape(len(peaks), len(stream.metrics))
-    return _weigh(stream, weights, points, peaks["segment"])
-
-
-def highest(scores: np.ndarray, *keys: np.ndarray) -> np.ndarray:
-    """The index of the highest score of each combination of keys; the first of them on a tie."""
-    groups = pa.table({str(place): key for place, key in enumerate(keys)})
-    order = np.argsort(-scores, kind="stable")
-    ranked = groups.take(order).append_column("rank", pa.array(np.arange(len(order))))
-    return order[
-        to_array(ranked.group_by(groups.column_names, use_threads=False).aggregate([("rank", "min")])["rank_min"])
-    ]
-
-
-def _weigh(stream: Stream, weights: Weights, points: np.ndarray, segments: Column) -> np.ndarray:
-    codes, names = to_codes(whole(segments))
-    table = np.array([list(segment_weights(stream, weights, name).values()) for name in names], float)
-    return (points * table.reshape(len(names), len(stream.metrics))[codes]).sum(axis=1)
+def detect(inputs: Inputs, configuration: Configuration) -> Scored:
+    """Profiles depend on no version, so several configurations can share one pass through them."""
+    batch, weights = Batch(inputs, configuration), weights_of(configuration)
+    silent = inputs.context["late"] | to_array(inputs.deltas["ignored"])
+    scores, rarities = {}, {}
+    for name in weights:
+        knots = DETECTORS[name].knots(inputs.stream, configuration)
+        scores[name] = np.where(silent, knots[0], DETECTORS[name].score(batch))
+        rarities[name] = rarity_of(scores[name], knots)
+    blended = blend(configuration.settings.blend, weights, rarities)
+    rarity = rarity_of(blended, configuration.reference.knots.get(BLEND) or RARITIES.tolist())
+    codes, names = batch.segments
+    cut = np.array([rarity_at(configuration.cut_for(name)) for name in names])[codes]
+    rarity = np.where(demands_case(batch) & ~silent, np.maximum(rarity, cut + 1e-6), rarity)
+    return Scored(batch, scores, rarities, rarity, cut)

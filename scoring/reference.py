@@ -1,50 +1,52 @@
-"""Turns a score into a risk: the percentile, among account-days, of a day that peaks at that score."""
+"""Turns a score into a rarity: 3 means that one account-day in 10**3 peaks so high."""
 
-from dataclasses import asdict, dataclass
-from typing import Any, Self
+from collections.abc import Sequence
 
 import numpy as np
 
 RARITIES = np.array([0.0, 0.5, 1.0, 1.5, 2.0, 2.5, 3.0, 4.0, 6.0])
-"""A rarity of 3 is one account-day in 10**3."""
+Knots = Sequence[float]
+"""The score at each of RARITIES."""
 
 # One day's worth of a large install says little about a week, and a small install's tail is mostly chance.
 PRIOR_ACCOUNT_DAYS = 2_000
 PRIOR_DAYS = 14
-LAST_OBSERVED_RARITY = 2.5
+LEAST_DAYS_BEYOND = 20
 
 
-@dataclass(frozen=True)
-class Reference:
-    scores: tuple[float, ...] = (0.0, 0.3, 1.5, 4.0, 7.5, 11.5, 16.0, 25.0, 43.0)
-    """The score at each of RARITIES. The default is provisional: it serves until an install has its own days."""
-    account_days: int = 0
-
-    @classmethod
-    def from_json(cls, stored: dict[str, Any]) -> Self:
-        return cls(tuple(stored["scores"]), stored["account_days"])
-
-    def to_json(self) -> dict[str, Any]:
-        return asdict(self)
-
-    def risk(self, scores: np.ndarray) -> np.ndarray:
-        # Growing ever more slowly past the last knot, risk stays below 100 and keeps the worst cases in order.
-        beyond = np.log1p(np.maximum(scores / self.scores[-1] - 1, 0))
-        return 100 * (1 - 10 ** -(np.interp(scores, self.scores, RARITIES) + beyond))
+def rarity_of(scores: np.ndarray, knots: Knots) -> np.ndarray:
+    # Growing ever more slowly past the last knot, risk stays below 100 and keeps the worst cases in order.
+    rarity = np.interp(scores, knots, RARITIES)
+    beyond = np.flatnonzero(scores > knots[-1])
+    rarity[beyond] += np.log1p((scores[beyond] - knots[-1]) / (knots[-1] - knots[0]))
+    return rarity
 
 
-def fit_reference(peaks: np.ndarray, days: int, scale: float = 1.0) -> Reference:
-    """From the peaks of account-days on `days` different days. `scale` is how far the weights inflate a score."""
-    prior = np.array(Reference().scores) * scale
-    peaks = peaks[peaks < prior[RARITIES == 4]]  # What is higher looks like fraud.
+def risk_of(rarity: np.ndarray) -> np.ndarray:
+    return 100 * (1 - 10.0**-rarity)
+
+
+def rarity_at(risk: float) -> float:
+    return float(-np.log10(max(1 - risk / 100, 1e-12)))
+
+
+def observed_knots(peaks: np.ndarray, furthest: float) -> np.ndarray:
+    """Quantiles as far as the sample and `furthest` allow, and past them a fitted exponential tail."""
+    furthest = max(min(furthest, np.log10(len(peaks) / LEAST_DAYS_BEYOND)), 1.0)
+    knots = np.quantile(peaks, 1 - 10 ** -np.minimum(RARITIES, furthest))
+    slope = knots[-1] - np.quantile(peaks, 1 - 10 ** -(furthest - 1))
+    return knots + slope * np.maximum(RARITIES - furthest, 0)
+
+
+def fit_knots(peaks: np.ndarray, days: int, prior: Knots, least: float = 0.6) -> list[float]:
+    """From the peaks of account-days on `days` different days. The far tail would hold unreported fraud."""
     if not len(peaks):
-        return Reference(tuple(prior.tolist()))
-    body = RARITIES <= LAST_OBSERVED_RARITY
-    observed = np.quantile(peaks, 1 - 10 ** -RARITIES[body])
-    slope = (observed[-1] - observed[-3]) / (RARITIES[body][-1] - RARITIES[body][-3])
-    observed = np.append(observed, observed[-1] + slope * (RARITIES[~body] - LAST_OBSERVED_RARITY))
+        return list(prior)
     belief = len(peaks) / (len(peaks) + PRIOR_ACCOUNT_DAYS) * min(1, days / PRIOR_DAYS)
     # However regular the traffic, a trifle must not open a case.
-    scores = belief * np.maximum(observed, prior / 2) + (1 - belief) * prior
-    scores[0] = 0
-    return Reference(tuple(np.maximum.accumulate(scores + 1e-6 * RARITIES).tolist()), len(peaks))
+    knots = belief * np.maximum(observed_knots(peaks, 2.7), np.multiply(prior, least)) + (1 - belief) * np.array(prior)
+    return rising([0, *knots[1:]])
+
+
+def rising(knots: Sequence[float] | np.ndarray) -> list[float]:
+    return (np.maximum.accumulate(knots) + 1e-4 * RARITIES).tolist()

@@ -32,3 +32,11 @@ def risk_in_words(risk: float) -> str:
     share = max(100 - risk, 0.0001)
     decimals = max(0, -math.floor(math.log10(share)))
     return f"top {round(share, decimals):g}%"
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def chance_in_words(chance: float) -> str:
+    return "never" if chance < 0.002 else f"1 in {1 / chance:,.0f}" if chance < 0.5 else "most"

@@ -1,0 +1,12 @@
+from scoring.detectors.detector import Batch, Detector
+from scoring.detectors.links import Links
+from scoring.detectors.lists import Listed
+from scoring.detectors.patterns import Patterns
+from scoring.detectors.ratios import Ratios
+from scoring.detectors.signature import Signature
+from scoring.detectors.trained import Boosted, Forest
+
+RATIOS = Ratios()
+DETECTORS = {each.name: each for each in (RATIOS, Signature(), Links(), Listed(), Patterns(), Boosted(), Forest())}
+
+__all__ = ["DETECTORS", "RATIOS", "Batch", "Detector"]

@@ -1,102 +1,149 @@
 """Baseline ratios: each doubling of a metric over the account's own baseline adds the metric's weight."""
 
+from typing import Any
+
 import numpy as np
 
-from scoring.breakdown import Breakdown, Term
+from scoring.breakdown import NEWCOMER, Term, sentences_of
+from scoring.columns import to_array
 from scoring.compiled import kernel
-from scoring.profile import WINDOWS, Features
-from scoring.profile.baselines import SETTLED_DAYS, confidence
-from scoring.profile.layout import DAY_WINDOW, HOUR_WINDOW, WEEK_WINDOW, metric_table, unpack_currency
+from scoring.detectors.detector import Batch, Detector
+from scoring.profile.baselines import SETTLED_DAYS, confidence, unit_of
+from scoring.profile.layout import DAY_WINDOW, HOUR_WINDOW, WEEK_WINDOW, WINDOWS, unpack_currency
+from scoring.profile.tables import metric_table
 from scoring.profile.windows import window_start
 from scoring.streams import Stream
+from scoring.version import DEFAULT_SEGMENT, Weights, segment_floors, segment_weights
 
 WINDOW_WEIGHTS = (1.0, 1.0, 0.5)
+MOVEMENT_REACH = (1.0, 1.0, 0.3)
+DISCOUNTS = ("", "short history", NEWCOMER, "no longer going on", "trusted", "its segment is busy")
+PLAIN, SHORT_HISTORY, PEERS, STOPPED, TRUSTED, MOVED = range(len(DISCOUNTS))
+TERM = np.dtype([("baseline", "f4"), ("floor", "f4"), ("share", "f4"), ("discount", "i4")])
+
+
+class Ratios(Detector):
+    name, label, share = "ratios", "Baseline ratios", 0.3
+    priors = {
+        "calls": (0.0, 0.3, 1.5, 4.0, 7.5, 11.5, 16.0, 25.0, 43.0),
+        "logins": (0.0, 0.3, 1.5, 4.0, 7.5, 11.5, 16.0, 25.0, 43.0),
+        "payments": (0.0, 0.3, 1.5, 4.0, 7.5, 11.5, 16.0, 25.0, 43.0),
+    }
+
+    def score(self, batch: Batch) -> np.ndarray:
+        return weigh(batch.stream, batch.configuration.settings.weights, self.points(batch), *batch.segments)
+
+    def points(self, batch: Batch) -> np.ndarray:
+        """By delta and metric. The score is these times the segment's weights."""
+        return _points(*_arguments(batch), np.zeros((0, 0), TERM))
+
+    def terms(self, batch: Batch) -> tuple[Term, ...]:
+        stream, context = batch.stream, batch.inputs.context[0]
+        _points(*_arguments(batch), details := np.zeros((len(WINDOWS), len(stream.metrics)), TERM))
+        weights = segment_weights(stream, batch.configuration.settings.weights, batch.segments[1][0])
+        terms = []
+        for index, metric in enumerate(stream.metrics):
+            unit = stream.unit(metric)
+            for window in range(len(WINDOWS)):
+                baseline, floor, share, discount = details[window, index].item()
+                value, weight = float(batch.inputs.features.values[0, window, index]), weights[metric.name] * share
+                ratio = value / max(baseline, floor) if max(baseline, floor) else 0.0
+                terms.append(
+                    Term(
+                        metric=metric.name,
+                        label=metric.label,
+                        phrase=metric.phrase,
+                        unit=unit.value if unit else None,
+                        window=WINDOWS[window],
+                        since=window_start(window, int(context["clock"])),
+                        value=value,
+                        baseline=baseline,
+                        floor=floor,
+                        ratio=ratio,
+                        weight=weight,
+                        discount=DISCOUNTS[discount],
+                        contribution=weight * float(np.log2(ratio)) if ratio > 1 else 0.0,
+                    )
+                )
+        return tuple(terms)
+
+    def reasons(self, batch: Batch) -> list[str]:
+        context = batch.inputs.context[0]
+        return sentences_of(self.terms(batch), unpack_currency(context["currency"]), int(context["history_days"]))
+
+
+def weigh(stream: Stream, weights: Weights, points: np.ndarray, codes: np.ndarray, names: list[str]) -> np.ndarray:
+    table = np.array([list(segment_weights(stream, weights, name).values()) for name in names], float)
+    return _weighed(points, table.reshape(len(names), len(stream.metrics)), codes)
 
 
 @kernel
-def _has_stopped(values: np.ndarray, context: np.ndarray, row: int, window: int, metric: int) -> bool:
+def _weighed(points: np.ndarray, weights: np.ndarray, codes: np.ndarray) -> np.ndarray:
+    scores = np.zeros(len(points))
+    for row in range(len(points)):
+        for metric in range(points.shape[1]):
+            scores[row] += points[row, metric] * weights[codes[row], metric]
+    return scores
+
+
+def _arguments(batch: Batch) -> tuple[Any, ...]:
+    stream, features, (codes, names) = batch.stream, batch.inputs.features, batch.segments
+    settings, known_peers, metrics = batch.configuration.settings, batch.configuration.reference.peers, metric_table(stream)
+    floors, peers = np.zeros((2, len(names), len(WINDOWS), len(metrics)), np.float32)
+    for index, name in enumerate(names):
+        floors[index] = metrics["floors"].T * list(segment_floors(stream, settings.floors, name).values())
+        peers[index] = known_peers.get(name) or known_peers.get(DEFAULT_SEGMENT) or 0
+    relief = settings.attenuation * (features.context["trusted"] & to_array(batch.inputs.deltas["listed"].is_null()))
+    return metrics, floors, peers, codes, relief.astype(float), features.values, features.baselines, features.context
+
+
+@kernel
+def _has_stopped(values: np.ndarray, row: int, window: int, metric: int) -> bool:
     """A longer window counts only while the shorter ones hold half of their even share of it.
 
     Otherwise every honest call for a week after an attack would look like the attack.
     """
     hour, day = values[row, HOUR_WINDOW, metric], values[row, DAY_WINDOW, metric]
-    if window == HOUR_WINDOW or context[row].missed_hour:
-        return False
-    return hour * 48 < day or (window == WEEK_WINDOW and day * 14 < values[row, WEEK_WINDOW, metric])
+    return window != HOUR_WINDOW and (hour * 48 < day or (window == WEEK_WINDOW and day * 14 < values[row, window, metric]))
 
 
 @kernel
-def _floor(metrics: np.ndarray, typical_charge: float, window: int, metric: int) -> float:
-    return metrics[metric].floors[window] * (typical_charge if metrics[metric].is_money else np.float32(1))
-
-
-@kernel
-def _points(metrics: np.ndarray, values: np.ndarray, baselines: np.ndarray, context: np.ndarray) -> np.ndarray:
+def _points(
+    metrics: np.ndarray,
+    floors: np.ndarray,
+    peers: np.ndarray,
+    segment: np.ndarray,
+    relief: np.ndarray,
+    values: np.ndarray,
+    baselines: np.ndarray,
+    contexts: np.ndarray,
+    details: np.ndarray,
+) -> np.ndarray:
+    """Given room for `details`, it also writes there how it came by the last row's points."""
     points = np.zeros((len(values), len(metrics)), np.float32)
     for row in range(len(values)):
+        context = contexts[row]
         for window in range(len(WINDOWS)):
-            for metric in range(len(metrics)):
-                usual = max(
-                    baselines[row, window, metric], _floor(metrics, context[row].typical_charge, window, metric)
-                )
-                if values[row, window, metric] > usual > 0 and not _has_stopped(values, context, row, window, metric):
-                    share = confidence(context[row].history_days, metrics[metric].newcomer_share)
-                    points[row, metric] += WINDOW_WEIGHTS[window] * share * np.log2(values[row, window, metric] / usual)
+            moved = 1 + max(context.movement - 1, 0) * MOVEMENT_REACH[window]
+            for index in range(len(metrics)):
+                metric, value = metrics[index], values[row, window, index]
+                unit = unit_of(metric, context.typical_charge)
+                floor = floors[segment[row], window, index] * unit * (moved if metric.is_volume else 1.0)
+                if value <= floor and not len(details):
+                    continue
+                baseline, share = baselines[row, window, index] * moved, confidence(context.history_days, metric.newcomer_share)
+                discount = SHORT_HISTORY if context.history_days < SETTLED_DAYS else MOVED if moved > 1.1 else PLAIN
+                doublings = np.log2(value / max(baseline, floor)) if value > max(baseline, floor) > 0 else 0.0
+                if context.history_days < SETTLED_DAYS and peers[segment[row], window, index]:
+                    peer = max(peers[segment[row], window, index] * unit * moved, floor)
+                    if value > peer > 0 and np.log2(value / peer) > share * doublings:
+                        baseline, floor, share, discount, doublings = 0.0, peer, 1.0, PEERS, np.log2(value / peer)
+                if doublings and not context.missed_hour and _has_stopped(values, row, window, index):
+                    share, discount = 0.0, STOPPED
+                elif doublings and relief[row] and metric.is_volume:
+                    share, discount = share * (1 - relief[row]), TRUSTED
+                points[row, index] += WINDOW_WEIGHTS[window] * share * doublings
+                if len(details):
+                    term = details[window, index]
+                    term.baseline, term.floor, term.share, term.discount = baseline, floor, WINDOW_WEIGHTS[window] * share, discount
     return points
-
-
-def points_of(stream: Stream, features: Features) -> np.ndarray:
-    """By delta and metric. The score is these times the segment's weights."""
-    return _points(metric_table(stream), features.values, features.baselines, features.context)
-
-
-def explain(stream: Stream, features: Features, row: int, weights: dict[str, float], start: int) -> Breakdown:
-    context = features.context[row]
-    terms = tuple(
-        _term(stream, features, row, window, index, weights[metric.name])
-        for index, metric in enumerate(stream.metrics)
-        for window in range(len(WINDOWS))
-    )
-    return Breakdown(
-        time=int(context["clock"]),
-        began=min(start, _began(terms)),
-        currency=unpack_currency(context["currency"]),
-        history_days=int(context["history_days"]),
-        score=sum(term.contribution for term in terms),
-        terms=terms,
-    )
-
-
-def _term(stream: Stream, features: Features, row: int, window: int, index: int, weight: float) -> Term:
-    metric, context = stream.metrics[index], features.context[row]
-    value, baseline = float(features.values[row, window, index]), float(features.baselines[row, window, index])
-    floor = _floor(metric_table(stream), context["typical_charge"], window, index)
-    ratio = value / max(baseline, floor) if max(baseline, floor) else 0.0
-    weight *= WINDOW_WEIGHTS[window] * confidence(int(context["history_days"]), metric.newcomer_share)
-    discount = "short history" if context["history_days"] < SETTLED_DAYS else ""
-    if ratio > 1 and _has_stopped(features.values, features.context, row, window, index):
-        weight, discount = 0.0, "no longer going on"
-    unit = stream.unit(metric)
-    return Term(
-        metric=metric.name,
-        label=metric.label,
-        phrase=metric.phrase,
-        unit=unit.value if unit else None,
-        window=WINDOWS[window],
-        since=window_start(window, int(context["clock"])),
-        value=value,
-        baseline=baseline,
-        floor=floor,
-        ratio=ratio,
-        weight=weight,
-        discount=discount,
-        contribution=weight * float(np.log2(ratio)) if ratio > 1 else 0.0,
-    )
-
-
-def _began(terms: tuple[Term, ...]) -> int:
-    """The start of the shortest window that holds most of the strongest metric's excess."""
-    strongest = max(terms, key=lambda term: term.contribution)
-    windows = [term for term in terms if term.metric == strongest.metric]
-    excess = strongest.value - strongest.baseline
-    return next(term.since for term in windows if term.value >= 0.7 * excess or term is strongest)

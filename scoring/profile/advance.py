@@ -1,73 +1,146 @@
 """Takes profiles through a batch of deltas."""
 
-from dataclasses import dataclass
-
 import numpy as np
 import pyarrow as pa
 
 from scoring.clock import DAY, HOUR, NEVER
-from scoring.columns import from_binary, to_array, to_codes
+from scoring.columns import Matcher, to_array, to_codes, to_matrix
 from scoring.compiled import kernel
-from scoring.profile.baselines import baseline_of, close_day
-from scoring.profile.layout import HOUR_WINDOW, MOST_METRICS, WEEK_WINDOW, WINDOWS, metric_table, pack_currency
-from scoring.profile.novelty import is_new
-from scoring.profile.rhythm import accept_slot, count_event, usual_shares
-from scoring.profile.windows import Profile, add_usage, move_windows, window_start, window_sum
+from scoring.population.layout import MOST_COMPONENTS, NO_CELL
+from scoring.profile.baselines import FIRST_MONTH, baseline_of, close_day
+from scoring.profile.judging import WHOLE_HABIT, judge, learn
+from scoring.profile.layout import (
+    DAY_WINDOW,
+    HOUR_WINDOW,
+    MOST_HABITS,
+    MOST_METRICS,
+    PACES,
+    WEEK_WINDOW,
+    WINDOWS,
+    pack_currency,
+)
+from scoring.profile.novelty import ABSENT, FIRST, NEW, USUAL, recall
+from scoring.profile.rhythm import accept_slot, usual_shares
+from scoring.profile.signature import age_signature, fade_evidence
+from scoring.profile.tables import component_table, memory_table, metric_table
+from scoring.profile.views import CONTEXT, DELTA, Features
+from scoring.profile.windows import Profile, add_usage, move_windows, overlap_with_last, window_start, window_sum
 from scoring.streams import Stream
 
 TOO_LATE = 20 * HOUR
 """A record this far behind its account may have missed the day's window. It is left to a replay."""
-
-DELTA = np.dtype(
-    [
-        ("profile", "i8"),
-        ("known", "i8"),
-        ("start", "i8"),
-        ("since", "i8"),
-        ("until", "i8"),
-        ("typical_charge", "f4"),
-        ("currency", "u4"),
-        ("legit", "?"),
-    ],
-    align=True,
-)
-
-CONTEXT = np.dtype(
-    [
-        ("clock", "i8"),
-        ("typical_charge", "f4"),
-        ("currency", "u4"),
-        ("history_days", "i4"),
-        ("late", "?"),
-        ("missed_hour", "?"),
-    ],
-    align=True,
-)
+OVERLAP_FADES_IN = 14 * DAY
+TRUST_DAYS, TRUST_DAILY_EVENTS = 28, 50
 
 
-@dataclass(frozen=True)
-class Features:
-    """Each delta's account just after that delta."""
-
-    values: np.ndarray
-    """By delta, window and metric, as are the baselines."""
-    baselines: np.ndarray
-    context: np.ndarray
-
-
-def advance(stream: Stream, profiles: np.ndarray, profile_of: np.ndarray, deltas: pa.Table) -> Features:
+def advance(
+    stream: Stream, profiles: np.ndarray, profile_of: np.ndarray, deltas: pa.Table, crowd: np.ndarray
+) -> Features:
     """Updates the profiles in place."""
     rows = np.zeros(len(deltas), DELTA)
     rows["profile"] = profile_of
-    for name in ("known", "start", "since", "until", "typical_charge", "legit"):
+    for name in ("key", "known", "start", "since", "until", "typical_charge", "fresh", "legit", "ignored"):
         rows[name] = to_array(deltas[name])
     codes, currencies = to_codes(deltas["currency"])
     rows["currency"] = np.array([pack_currency(currency) for currency in currencies], np.uint32)[codes]
+    if stream.size:
+        rows["size"] = to_array(deltas["charge" if stream.size == stream.money else stream.size], missing=0).clip(0, 1e9)
+    matches = Matcher(deltas)
+    rows["habits"] = sum(matches(habit.where) << place for place, habit in enumerate(stream.habits))
 
-    shape = (len(deltas), len(stream.metrics))
-    usage = from_binary(deltas["usage"], np.float32).reshape(shape)
-    marks = from_binary(deltas["marks"], np.uint16).reshape(shape)
-    return Features(*_advance(profiles, metric_table(stream), rows, usage, marks))
+    usage = to_matrix(deltas["usage"], np.float32, len(stream.metrics))
+    marks = to_matrix(deltas["marks"], np.uint16, len(stream.memories))
+    tables = metric_table(stream), memory_table(stream), component_table(stream)
+    policy = float(stream.repeat_weight), stream.campaigns.hits_open_cases
+    return Features(*_advance(profiles, *tables, *policy, rows, crowd, usage, marks))
+
+
+@kernel
+def _advance(
+    profiles: np.ndarray,
+    metrics: np.ndarray,
+    memories: np.ndarray,
+    components: np.ndarray,
+    repeat_weight: float,
+    misses_are_strangers: bool,
+    deltas: np.ndarray,
+    crowds: np.ndarray,
+    usage: np.ndarray,
+    marks: np.ndarray,
+) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    values = np.zeros((len(deltas), len(WINDOWS), len(metrics)), np.float32)
+    baselines = np.zeros_like(values)
+    contexts = np.zeros(len(deltas), CONTEXT)
+    counts, sums = np.zeros(MOST_METRICS, np.float32), np.zeros(MOST_METRICS, np.float32)
+    standings, places = np.zeros(len(memories), np.int64), np.zeros(len(memories), np.int64)
+    for row in range(len(deltas)):
+        delta, crowd, context = deltas[row], crowds[row], contexts[row]
+        profile = profiles[delta.profile]
+        for index in range(MOST_COMPONENTS):
+            context.cells[index] = NO_CELL
+        context.late, context.clock = delta.known < profile.known - TOO_LATE, delta.until
+        if context.late or delta.ignored:
+            continue
+        context.idle_days = max(delta.start - profile.clock, 0) / DAY if profile.clock != NEVER else 0
+        _move_clock(profile, metrics, delta)
+
+        for index in range(len(memories)):
+            standings[index] = ABSENT
+            if marks[row, index]:
+                memory = memories[index]
+                standings[index], places[index] = recall(profile, memory.start, memory.end, marks[row, index])
+        for index in range(len(metrics)):
+            metric = metrics[index]
+            amount = _amount(profile, metric, index, delta, usage[row, index], standings[max(metric.memory, 0)])
+            counts[index], sums[index] = (0.0, amount) if metric.accrues else (amount, 0.0)
+        add_usage(profile, counts, delta.start, delta.start)
+        add_usage(profile, sums, delta.since, delta.until)
+
+        if delta.fresh:
+            trust = judge(profile, components, memories, standings, delta, crowd, repeat_weight, context)
+            # Whoever failed to sign in may not have been the account's owner.
+            accepts_values = not (misses_are_strangers and crowd.miss)
+            learn(profile, components, standings, places, delta, context, trust, accepts_values)
+            profile.overlap += crowd.reputation * (standings[0] in (FIRST, NEW) and not delta.legit)
+        if delta.legit:
+            accept_slot(profile)
+        _read_windows(profile, delta.legit, row, values, baselines)
+        _describe(profile, delta, crowd, context)
+        context.usual_contact = standings[0] == USUAL
+        context.trusted = _is_trusted(profile, metrics, memories, standings, row, values)
+    return values, baselines, contexts
+
+
+@kernel
+def _move_clock(profile: Profile, metrics: np.ndarray, delta: Profile) -> None:
+    profile.known = max(profile.known, delta.known)
+    if delta.until <= profile.clock:
+        return
+    if profile.clock != NEVER:
+        if delta.until // DAY > profile.clock // DAY:
+            trust = close_day(profile, metrics, delta.until)
+            age_signature(profile, delta.until, delta.key)
+            if profile.typical_charge and delta.typical_charge and delta.currency == profile.currency:
+                profile.typical_charge *= (delta.typical_charge / profile.typical_charge) ** (trust / 2)
+        fade_evidence(profile, delta.until)
+        if profile.overlap:
+            profile.overlap *= np.exp((profile.clock - delta.until) / OVERLAP_FADES_IN)
+    move_windows(profile, delta.until)
+    profile.clock = delta.until
+
+
+@kernel
+def _amount(profile: Profile, metric: Profile, index: int, delta: Profile, amount: float, standing: int) -> float:
+    if metric.memory >= 0:
+        return 1.0 if standing in (FIRST, NEW) else 0.0
+    if metric.overlaps and amount:
+        return max(amount, 0) * overlap_with_last(profile, delta.since, delta.until)
+    if metric.is_money and amount:
+        if not _accepts_money(profile, index, delta.currency):
+            return 0.0
+        if not (profile.typical_charge and profile.history_days):
+            profile.typical_charge = delta.typical_charge
+    return amount
 
 
 @kernel
@@ -76,7 +149,7 @@ def _accepts_money(profile: Profile, metric: int, currency: int) -> bool:
     if currency and profile.currency and currency != profile.currency:
         if window_sum(profile, WEEK_WINDOW, metric) > 0:
             return False
-        profile.typical_charge = 0
+        profile.typical_charge = profile.record[metric] = 0
         for window in range(len(WINDOWS)):
             profile.baseline[window, metric] = profile.high_today[window, metric] = 0
     profile.currency = currency or profile.currency
@@ -84,54 +157,46 @@ def _accepts_money(profile: Profile, metric: int, currency: int) -> bool:
 
 
 @kernel
-def _advance(
-    profiles: np.ndarray, metrics: np.ndarray, deltas: np.ndarray, usage: np.ndarray, marks: np.ndarray
-) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    values = np.zeros((len(deltas), len(WINDOWS), len(metrics)), np.float32)
-    baselines = np.zeros_like(values)
-    contexts = np.zeros(len(deltas), CONTEXT)
-    counts, sums = np.zeros(MOST_METRICS, np.float32), np.zeros(MOST_METRICS, np.float32)
-    for row in range(len(deltas)):
-        delta, context = deltas[row], contexts[row]
-        profile = profiles[delta.profile]
-        context.late = delta.known < profile.known - TOO_LATE
-        if context.late:
-            continue
-        profile.known = max(profile.known, delta.known)
-        if delta.until > profile.clock:
-            if profile.clock != NEVER and delta.until // DAY > profile.clock // DAY:
-                trust = close_day(profile, metrics, delta.until)
-                if profile.typical_charge and delta.typical_charge and delta.currency == profile.currency:
-                    profile.typical_charge *= (delta.typical_charge / profile.typical_charge) ** (trust / 2)
-            move_windows(profile, delta.until)
-            profile.clock = delta.until
+def _read_windows(profile: Profile, legit: bool, row: int, values: np.ndarray, baselines: np.ndarray) -> None:
+    shares = usual_shares(profile)
+    for window in range(len(WINDOWS)):
+        for index in range(values.shape[2]):
+            value = values[row, window, index] = window_sum(profile, window, index)
+            profile.high_today[window, index] = max(profile.high_today[window, index], value)
+            if legit:
+                profile.baseline[window, index] = max(profile.baseline[window, index], value)
+            baselines[row, window, index] = baseline_of(profile, window, index) * (1.0 if legit else shares[window])
 
-        for index in range(len(metrics)):
-            metric, amount = metrics[index], usage[row, index]
-            if marks[row, index]:
-                amount = is_new(profile, metric.memory_start, metric.memory_end, marks[row, index])
-            if metric.is_money and amount:
-                if not _accepts_money(profile, index, delta.currency):
-                    amount = 0
-                elif not (profile.typical_charge and profile.history_days):
-                    profile.typical_charge = delta.typical_charge
-            counts[index], sums[index] = (0.0, amount) if metric.accrues else (amount, 0.0)
-        add_usage(profile, counts, delta.start, delta.start)
-        add_usage(profile, sums, delta.since, delta.until)
-        count_event(profile)
-        if delta.legit:
-            accept_slot(profile)
 
-        shares = usual_shares(profile)
-        for window in range(len(WINDOWS)):
-            for index in range(len(metrics)):
-                value = values[row, window, index] = window_sum(profile, window, index)
-                profile.high_today[window, index] = max(profile.high_today[window, index], value)
-                if delta.legit:
-                    profile.baseline[window, index] = max(profile.baseline[window, index], value)
-                share = 1.0 if delta.legit else shares[window]
-                baselines[row, window, index] = baseline_of(profile, window, index) * share
-        context.missed_hour = delta.until < window_start(HOUR_WINDOW, profile.clock)
-        context.clock, context.history_days = profile.clock, profile.history_days
-        context.typical_charge, context.currency = profile.typical_charge, profile.currency
-    return values, baselines, contexts
+@kernel
+def _describe(profile: Profile, delta: Profile, crowd: Profile, context: Profile) -> None:
+    context.missed_hour = delta.until < window_start(HOUR_WINDOW, profile.clock)
+    context.clock, context.history_days, context.events = profile.clock, profile.history_days, profile.events
+    context.typical_charge, context.currency = profile.typical_charge, profile.currency
+    context.movement, context.overlap = crowd.movement, profile.overlap
+    is_past = profile.history_days >= FIRST_MONTH
+    context.growth = (profile.busiest_day + 1) / (profile.first_month_day + 1) if is_past else 1.0
+    for pace in range(PACES):
+        context.evidence[pace] = profile.evidence[pace]
+    for index in range(MOST_HABITS):
+        context.habits[index] = profile.habits[index] / WHOLE_HABIT
+
+
+@kernel
+def _is_trusted(
+    profile: Profile, metrics: np.ndarray, memories: np.ndarray, standings: np.ndarray, row: int, values: np.ndarray
+) -> bool:
+    """A long record of high volume, nothing new in its infrastructure, and still within its own peak."""
+    if profile.history_days < TRUST_DAYS or profile.busiest_day < TRUST_DAILY_EVENTS:
+        return False
+    reassured = False  # A field that the source lacks is no reassurance.
+    for index in range(len(memories)):
+        if memories[index].infrastructure and standings[index] != ABSENT:
+            if standings[index] != USUAL:
+                return False
+            reassured = True
+    for index in range(len(metrics)):
+        today = values[row, DAY_WINDOW, index]
+        if today > (0 if metrics[index].is_infrastructure else profile.record[index]):
+            return False
+    return reassured

@@ -12,6 +12,8 @@ SETTLED_DAYS = 7
 # Rising faster than it falls, a baseline settles near the account's busier days: a weekly habit stays normal.
 RISE, FALL = 0.5, 0.03
 LARGEST_STEP = 3.0
+RECORD_KEPT = 0.997
+FIRST_MONTH = 30
 SURPRISE_THAT_HALVES_TRUST = 5.0
 # A longer silence is more likely a wrong date than experience.
 LONGEST_COUNTED_GAP = 180
@@ -24,8 +26,15 @@ def confidence(history_days: int, newcomer_share: float) -> float:
 
 
 @kernel
-def floor_of(profile: Profile, metrics: np.ndarray, window: int, metric: int) -> float:
-    return metrics[metric].floors[window] * (profile.typical_charge if metrics[metric].is_money else np.float32(1))
+def unit_of(metric: Profile, typical_charge: float) -> float:
+    """Money is measured in typical charges, so that floors fit any currency and tariff."""
+    return typical_charge if metric.is_money else np.float32(1)
+
+
+@kernel
+def _limit(profile: Profile, metrics: np.ndarray, window: int, metric: int) -> float:
+    floor = metrics[metric].floors[window] * unit_of(metrics[metric], profile.typical_charge)
+    return max(baseline_of(profile, window, metric), floor)
 
 
 @kernel
@@ -43,7 +52,7 @@ def _surprise(profile: Profile, metrics: np.ndarray) -> float:
     for metric in range(len(metrics)):
         ratio = 1.0
         for window in range(len(WINDOWS)):
-            usual = max(baseline_of(profile, window, metric), floor_of(profile, metrics, window, metric))
+            usual = _limit(profile, metrics, window, metric)
             if usual > 0:
                 ratio = max(ratio, profile.high_today[window, metric] / usual)
         if ratio > 1:
@@ -61,11 +70,15 @@ def close_day(profile: Profile, metrics: np.ndarray, now: int) -> float:
         for window in range(len(WINDOWS)):
             usual, seen = profile.baseline[window, metric], profile.high_today[window, metric]
             if sure > 0:
-                limit = max(baseline_of(profile, window, metric), floor_of(profile, metrics, window, metric))
-                seen = min(seen, limit * LARGEST_STEP / sure**2)
+                seen = min(seen, _limit(profile, metrics, window, metric) * LARGEST_STEP / sure**2)
+            if window == DAY_WINDOW:
+                profile.record[metric] = max(profile.record[metric] * RECORD_KEPT, trust * seen)
             profile.baseline[window, metric] += trust * (rise if seen > usual else FALL) * (seen - usual)
             profile.high_today[window, metric] = 0
-    learn_rhythm(profile, trust)
     gap = now // DAY - profile.clock // DAY
-    profile.history_days = min(profile.history_days + (gap if gap <= LONGEST_COUNTED_GAP else 0), 60_000)
+    gap = gap if gap <= LONGEST_COUNTED_GAP else 0
+    learn_rhythm(profile, trust, gap)
+    if profile.history_days < FIRST_MONTH:
+        profile.first_month_day = profile.busiest_day
+    profile.history_days = min(profile.history_days + gap, 60_000)
     return trust

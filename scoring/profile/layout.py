@@ -1,11 +1,8 @@
-"""The bytes of a profile, and of what kernels are told about a stream's metrics."""
-
-from functools import cache
+"""The bytes of a profile."""
 
 import numpy as np
 
 from scoring.clock import DAY, HOUR, MINUTE, NEVER
-from scoring.streams import Kind, Stream
 
 FORMAT = 1
 
@@ -20,8 +17,16 @@ SLOTS_A_DAY = BUCKET_COUNT[DAY_WINDOW]
 SLOTS_A_WEEK = 7 * SLOTS_A_DAY
 
 # One layout for every stream, so that each kernel is compiled once.
-MOST_METRICS = 10
-MOST_REMEMBERED = 88
+MOST_METRICS = 12
+MOST_MEMORIES = 6
+MOST_REMEMBERED = 100
+MOST_HABITS = 10
+SIGNATURE_BYTES = 64
+PACES = 2
+QUANTILES = (0.5, 0.95)
+
+MARK_BITS, FAMILIAR = 0x7FFF, 0x8000
+"""A remembered value is a short hash, and a bit that says that the account has accepted it as its own."""
 
 PROFILE = np.dtype(
     [
@@ -30,27 +35,28 @@ PROFILE = np.dtype(
         ("currency", "<u4"),
         ("clock", "<i8"),
         ("known", "<i8"),
+        ("busy_since", "<i8"),
+        ("busy_until", "<i8"),
         ("typical_charge", "<f4"),
         ("busiest_slot", "<f4"),
         ("busiest_day", "<f4"),
+        ("first_month_day", "<f4"),
+        ("events", "<f4"),
+        ("weekly_events", "<f4"),
+        ("overlap", "<f4"),
+        ("evidence", "<f4", (PACES,)),
+        ("quantiles", "<f4", (len(QUANTILES),)),
+        ("densities", "<f4", (len(QUANTILES),)),
+        ("sizes", "<f4"),
         ("buckets", "<f4", (sum(BUCKET_COUNT), MOST_METRICS)),
         ("baseline", "<f4", (len(WINDOWS), MOST_METRICS)),
         ("high_today", "<f4", (len(WINDOWS), MOST_METRICS)),
+        ("record", "<f4", (MOST_METRICS,)),
         ("rhythm", "<f4", (SLOTS_A_WEEK,)),
         ("rhythm_today", "<f4", (SLOTS_A_DAY,)),
         ("remembered", "<u2", (MOST_REMEMBERED,)),
-    ],
-    align=True,
-)
-
-METRIC = np.dtype(
-    [
-        ("floors", "f4", (len(WINDOWS),)),
-        ("newcomer_share", "f4"),
-        ("memory_start", "i4"),
-        ("memory_end", "i4"),
-        ("accrues", "?"),
-        ("is_money", "?"),
+        ("habits", "<u2", (MOST_HABITS,)),
+        ("signature", "u1", (SIGNATURE_BYTES,)),
     ],
     align=True,
 )
@@ -59,20 +65,8 @@ METRIC = np.dtype(
 def blank_profiles(count: int) -> np.ndarray:
     profiles = np.zeros(count, PROFILE)
     profiles["format"] = FORMAT
-    profiles["clock"] = profiles["known"] = NEVER
+    profiles["clock"] = profiles["known"] = profiles["busy_since"] = profiles["busy_until"] = NEVER
     return profiles
-
-
-@cache
-def metric_table(stream: Stream) -> np.ndarray:
-    ends = np.cumsum([metric.memory for metric in stream.metrics])
-    if len(stream.metrics) > MOST_METRICS or ends[-1] > MOST_REMEMBERED:
-        raise ValueError(f"The metrics of {stream.name} do not fit in profile format {FORMAT}.")
-    rows = [
-        (each.floors, each.newcomer_share, end - each.memory, end, bool(each.sums), stream.unit(each) is Kind.MONEY)
-        for each, end in zip(stream.metrics, ends, strict=True)
-    ]
-    return np.array(rows, METRIC)
 
 
 def pack_currency(currency: str) -> int:

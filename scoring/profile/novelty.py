@@ -1,18 +1,28 @@
 """Which numbers, countries, devices and merchants an account has used lately."""
 
 from scoring.compiled import kernel
+from scoring.profile.layout import FAMILIAR, MARK_BITS
 from scoring.profile.windows import Profile
+
+ABSENT, FIRST, NEW, UNFAMILIAR, USUAL = range(5)
+"""The event has no such value; the account has had none; it is new; it was seen but not accepted; it is its own."""
 
 
 @kernel
-def is_new(profile: Profile, start: int, end: int, mark: int) -> bool:
-    """Remembers the mark. New ones enter halfway down the list, so a burst of them leaves the regulars in place."""
+def recall(profile: Profile, start: int, end: int, mark: int) -> tuple[int, int]:
+    """Remembers the mark, and says what it was and where it is now.
+
+    New ones enter halfway down the list, so a burst of them leaves the regulars in place.
+    """
     at = start
-    while at < end - 1 and profile.remembered[at] != mark and profile.remembered[at] != 0:
+    while at < end - 1 and profile.remembered[at] & MARK_BITS != mark and profile.remembered[at] != 0:
         at += 1
-    new = profile.remembered[at] != mark
-    place = min(at, (start + end) // 2) if new else start
+    kept = profile.remembered[at]
+    if kept & MARK_BITS == mark:
+        standing, place = USUAL if kept & FAMILIAR else UNFAMILIAR, start
+    else:
+        standing, place, kept = FIRST if at == start else NEW, min(at, (start + end) // 2), mark
     for index in range(at, place, -1):
         profile.remembered[index] = profile.remembered[index - 1]
-    profile.remembered[place] = mark
-    return new
+    profile.remembered[place] = kept
+    return standing, place

@@ -1,6 +1,7 @@
-"""When in the week an account is busy: its usual count of events in each four-hour slot.
+"""When in the week an account is busy: its mean count of events in each four-hour slot.
 
-The slots are in UTC and each account learns its own, so no time zone is needed.
+Every slot that passes is counted, with or without events, so the estimate leans toward no day. A moving average
+over events would lean toward today. The slots are in UTC and each account learns its own, so no zone is needed.
 """
 
 from scoring.clock import DAY
@@ -9,10 +10,11 @@ from scoring.profile.layout import BUCKET_WIDTH, DAY_WINDOW, SLOTS_A_DAY, SLOTS_
 from scoring.profile.windows import Profile
 
 SLOT = BUCKET_WIDTH[DAY_WINDOW]
-RISE, FALL = 0.6, 0.15
-QUIETEST_SHARE = 0.1
+WEEKS_REMEMBERED = 6
+QUIETEST_SHARE = 0.15
 # Slots are noisy, so anything near the busiest counts as the busiest.
 TOLERANCE = 1.5
+PRIOR_DAILY_EVENTS, PRIOR_DAYS = 5.0, 0.5
 
 
 @kernel
@@ -39,8 +41,22 @@ def usual_shares(profile: Profile) -> tuple[float, float, float]:
 
 
 @kernel
-def count_event(profile: Profile) -> None:
-    profile.rhythm_today[profile.clock // SLOT % SLOTS_A_DAY] += 1
+def daily_rates(profile: Profile) -> tuple[float, float]:
+    """Events a day: at the pace of this time of week, and over all. A thin slot borrows from the same hours of other days."""
+    days = min(profile.history_days, 7 * WEEKS_REMEMBERED)
+    weeks, slot = max(days / 7, 1.0), profile.clock // SLOT
+    overall = (profile.weekly_events * weeks + PRIOR_DAILY_EVENTS * PRIOR_DAYS) / (days + PRIOR_DAYS) / SLOTS_A_DAY
+    same_hours = 0.0
+    for day in range(7):
+        same_hours += _usual(profile, slot + day * SLOTS_A_DAY) * weeks
+    pooled = (same_hours + 2) / (days + 2 / overall)
+    own = (_usual(profile, slot) * weeks + 1) / (weeks + 1 / pooled) if days >= 7 else max(pooled, overall)
+    return own * SLOTS_A_DAY, overall * SLOTS_A_DAY
+
+
+@kernel
+def count_event(profile: Profile, trust: float) -> None:
+    profile.rhythm_today[profile.clock // SLOT % SLOTS_A_DAY] += trust
 
 
 @kernel
@@ -49,15 +65,19 @@ def accept_slot(profile: Profile) -> None:
 
 
 @kernel
-def learn_rhythm(profile: Profile, trust: float) -> None:
-    first = profile.clock // DAY * SLOTS_A_DAY
+def learn_rhythm(profile: Profile, trust: float, days: int) -> None:
+    """Learns the day that has ended, and the idle ones after it: `days` in all."""
+    for day in range(min(max(days, 1), 7 * WEEKS_REMEMBERED)):
+        rate = (trust if day == 0 else 1.0) / min((profile.history_days + day) // 7 + 1, WEEKS_REMEMBERED)
+        for slot in range(SLOTS_A_DAY):
+            at = ((profile.clock // DAY + day) * SLOTS_A_DAY + slot) % SLOTS_A_WEEK
+            profile.rhythm[at] += rate * (profile.rhythm_today[slot] - profile.rhythm[at])
+            profile.rhythm_today[slot] = 0
+    busiest_slot = busiest_day = week = recent = 0.0
     for slot in range(SLOTS_A_DAY):
-        seen, usual = profile.rhythm_today[slot], _usual(profile, first + slot)
-        rate = 1.0 if profile.history_days < 7 else RISE if seen > usual else FALL
-        profile.rhythm[(first + slot) % SLOTS_A_WEEK] = usual + trust * rate * (seen - usual)
-        profile.rhythm_today[slot] = 0
-    profile.busiest_slot = profile.busiest_day = day = 0.0
-    for slot in range(SLOTS_A_WEEK + SLOTS_A_DAY):
-        day += _usual(profile, slot) - (_usual(profile, slot - SLOTS_A_DAY) if slot >= SLOTS_A_DAY else 0.0)
-        profile.busiest_slot = max(profile.busiest_slot, _usual(profile, slot))
-        profile.busiest_day = max(profile.busiest_day, day)
+        recent += profile.rhythm[SLOTS_A_WEEK - 1 - slot]
+    for slot in range(SLOTS_A_WEEK):
+        recent += profile.rhythm[slot] - profile.rhythm[slot - SLOTS_A_DAY]
+        week += profile.rhythm[slot]
+        busiest_slot, busiest_day = max(busiest_slot, profile.rhythm[slot]), max(busiest_day, recent)
+    profile.busiest_slot, profile.busiest_day, profile.weekly_events = busiest_slot, busiest_day, week

@@ -52,3 +52,12 @@ def window_sum(profile: Profile, window: int, metric: int) -> float:
     for index in range(FIRST_BUCKET[window], FIRST_BUCKET[window] + BUCKET_COUNT[window]):
         total += profile.buckets[index, metric]
     return max(float(total), 0.0)
+
+
+@kernel
+def overlap_with_last(profile: Profile, since: int, until: int) -> float:
+    """The share of this time in which the account's last event was going on too."""
+    shared = min(until, profile.busy_until) - max(since, profile.busy_since)
+    if until > profile.busy_until:
+        profile.busy_since, profile.busy_until = since, until
+    return max(shared, 0) / max(until - since, 1)

@@ -1,9 +1,11 @@
-from scoring.streams.declaration import Field, Kind, Metric, Stream
+from scoring.streams.declaration import CUSTOMER, TIME_HABITS, Bin, Campaigns, Component, Field, Habit, Kind, Link, Memory, Metric, Span, Stream
 
 # A source that does not say which way a call went is listing what its accounts dialled.
 OUT = {"direction": ("out", None)}
 ABROAD = {**OUT, "international": (True,)}
 DEAR = {**OUT, "dear": (True,)}
+IN = {"direction": ("in",)}
+ENDED = {"status": ("answered", "unanswered", "failed", None)}
 
 CALLS = Stream(
     name="calls",
@@ -61,7 +63,7 @@ CALLS = Stream(
             sums="duration",
             where=DEAR,
         ),
-        Metric("new_numbers", "New numbers", "Called {} new numbers", (6, 10, 25), new="number", memory=64, where=OUT),
+        Metric("new_numbers", "New numbers", "Called {} new numbers", (6, 10, 25), new="number"),
         Metric(
             "new_countries",
             "New countries",
@@ -70,11 +72,108 @@ CALLS = Stream(
             weight=1.5,
             newcomer_share=0.5,
             new="country",
-            memory=24,
-            where=ABROAD,
         ),
+        Metric("incoming", "Calls received", "Received {} calls", (12, 25, 70), weight=0.5, where=IN),
         Metric(
-            "incoming", "Calls received", "Received {} calls", (12, 25, 70), weight=0.5, where={"direction": ("in",)}
+            "concurrent",
+            "Concurrent calls",
+            "Had calls overlap for {}",
+            (900, 1800, 5400),
+            weight=0.5,
+            newcomer_share=0.2,
+            sums="duration",
+            overlaps=True,
+            where=OUT,
+        ),
+        Metric("new_addresses", "New addresses", "Called from {} new addresses", (1, 1.5, 3), new="ip"),
+    ),
+    size="duration",
+    memories=(
+        Memory("number", ("number",), 64, OUT),
+        Memory("country", ("country",), 24, ABROAD, infrastructure=True),
+        Memory("ip", ("ip",), 8, OUT, infrastructure=True),
+        Memory("origin", ("origin",), 4, OUT, infrastructure=True),
+    ),
+    components=(
+        Component(
+            "destination",
+            "Destination",
+            (
+                Bin("within the country", 0.6, 0.3, OUT, group=1),
+                Bin("to a free number", 0.03, 0.005, {**OUT, "number_type": ("toll_free",)}, group=1),
+                Bin("received", 0.34, 0.005, IN),
+                Bin("to a premium number", 0.002, 0.12, DEAR, group=2),
+                Bin("abroad ({country})", 0.024, 0.17, ABROAD, group=2),
+                Bin("to a high-cost destination ({country})", 0.004, 0.4, {**ABROAD, **DEAR}, group=2),
+            ),
+        ),
+        Component(
+            "contact",
+            "Contact",
+            (
+                Bin("to a usual number", 0.6, 0.1),
+                Bin("to an unfamiliar number", 0.3, 0.5, new="number"),
+                Bin("to an unfamiliar country ({country})", 0.1, 0.4, new="country"),
+            ),
+            conditional=True,
+        ),
+        Component(
+            "length",
+            "Length",
+            (
+                Bin("that did not connect", 0.27, 0.2, {**ENDED, "duration": Span()}),
+                Bin("of under 20 seconds", 0.1, 0.15, {**ENDED, "duration": Span(0.5)}),
+                Bin("of under 2 minutes", 0.33, 0.15, {**ENDED, "duration": Span(20)}),
+                Bin("of 2 to 10 minutes", 0.22, 0.15, {**ENDED, "duration": Span(120)}),
+                Bin("of 10 to 30 minutes", 0.065, 0.2, {**ENDED, "duration": Span(600)}),
+                Bin("of over 30 minutes", 0.015, 0.15, {"duration": Span(1800)}),
+                Bin("that failed", 0.03, 0.1, {"status": ("failed",)}),
+            ),
+            conditional=True,
+        ),
+        Component(
+            "price",
+            "Price",
+            (
+                Bin("at an ordinary price", 0.9, 0.5, {**OUT, "price": Span()}),
+                Bin("at a raised price", 0.08, 0.25, {**OUT, "price": Span(1)}),
+                Bin("at a very high price", 0.02, 0.25, {**OUT, "price": Span(8)}),
+            ),
+            conditional=True,
+        ),
+        Component(
+            "source",
+            "Called from",
+            (
+                Bin("from a usual place", 0.95, 0.6),
+                Bin("from an unfamiliar address ({ip})", 0.04, 0.15, new="ip"),
+                Bin("from an unfamiliar country ({origin})", 0.01, 0.25, new="origin"),
+            ),
         ),
     ),
+    links=(
+        Link("number", "Number", "number", OUT, memory="number"),
+        Link("range", "Range", "range", {}, campaigns=True),
+        Link("country", "Country", "country", ABROAD, specific=False, memory="country"),
+        Link("ip", "Address", "ip", OUT),
+        CUSTOMER,
+    ),
+    campaigns=Campaigns(
+        miss={**IN, **ENDED, "talk": Span(high=8)},
+        hit=OUT,
+        usual_misses=0.15,
+        least_misses=0.5,
+        missed="rang {} briefly",
+        was_hit="called back",
+    ),
+    habits=(
+        Habit("abroad", "made abroad", ABROAD),
+        Habit("dear", "to high-cost numbers", DEAR),
+        Habit("incoming", "received", IN),
+        Habit("empty", "with no talk time", {**ENDED, "talk": Span(high=0.5)}),
+        Habit("long", "of over 20 minutes", {"duration": Span(1200)}),
+        *TIME_HABITS,
+    ),
+    listed=("number", "ip", "account"),
+    repeat_weight=0.5,
 )

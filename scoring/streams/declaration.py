@@ -1,5 +1,6 @@
 """The vocabulary in which a stream declares its fields and metrics."""
 
+import math
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from enum import Enum
@@ -9,8 +10,17 @@ import pyarrow as pa
 
 TIMESTAMP = pa.timestamp("us", "UTC")
 
-Condition = Mapping[str, tuple[str | bool | None, ...]]
-"""Holds where each named field has one of the listed values."""
+
+@dataclass(frozen=True)
+class Span:
+    """From `low`, up to but without `high`."""
+
+    low: float = -math.inf
+    high: float = math.inf
+
+
+Condition = Mapping[str, tuple[str | bool | int | None, ...] | Span]
+"""Holds where each named field has one of the listed values, or lies in the span."""
 
 
 class Kind(Enum):
@@ -46,7 +56,7 @@ class Field:
 class Metric:
     """Something an account uses, added up over each window.
 
-    It counts events, unless it `sums` a field or counts the values of a field that are `new` to the account.
+    It counts events, unless it `sums` a field or counts what is `new` to one of the account's memories.
     """
 
     name: str
@@ -59,10 +69,105 @@ class Metric:
     newcomer_share: float = 0.0
     """The part of the weight that applies with no history. Sheer volume says nothing about a stranger."""
     sums: str | None = None
+    overlaps: bool = False
+    """Only the part of the sum that accrued at the same time as another event's."""
     new: str | None = None
-    memory: int = 0
-    """How many recent values of `new` a profile remembers."""
     where: Condition = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Memory:
+    """The values of some fields that an account has used lately."""
+
+    name: str
+    fields: tuple[str, ...]
+    size: int
+    where: Condition = field(default_factory=dict)
+    infrastructure: bool = False
+    """A new value ends any trust in a heavy user."""
+
+
+@dataclass(frozen=True)
+class Bin:
+    words: str
+    """Completes "A call ..."; {field} stands for the event's value."""
+    usual: float
+    """Its share of honest events, until the install has its own."""
+    fraud: float
+    """Its share of fraudulent events: a broad prior."""
+    where: Condition = field(default_factory=dict)
+    new: str | None = None
+    """A memory to which the event must be unfamiliar."""
+    group: int = 0
+
+
+@dataclass(frozen=True)
+class Component:
+    """One histogram of a signature. An event falls in the last bin that fits it, if any does.
+
+    If bins name memories, the first bin is for events that are familiar to all of them.
+    """
+
+    name: str
+    label: str
+    bins: tuple[Bin, ...]
+    conditional: bool = False
+    """It has a histogram for each `group` of the first component's bins."""
+
+    @property
+    def is_novelty(self) -> bool:
+        return any(each.new for each in self.bins)
+
+
+@dataclass(frozen=True)
+class Link:
+    """Something that accounts can share. A link has windows as an account does, and a reputation from labels."""
+
+    name: str
+    label: str
+    field: str | None
+    """None for the link that all events share."""
+    where: Condition
+    specific: bool = True
+    """Narrow enough for its reputation to count against whoever uses it."""
+    campaigns: bool = False
+    memory: str | None = None
+    """The memory that says whether an account knows this value."""
+
+
+@dataclass(frozen=True)
+class Campaigns:
+    """How a stream's campaigns look: they miss on many accounts and hit a few."""
+
+    miss: Condition
+    hit: Condition
+    usual_misses: float
+    """The most that an honest link's share of misses is taken to be, until it has a past."""
+    least_misses: float
+    missed: str
+    """Words for what was done to the accounts, with {} for their number."""
+    was_hit: str
+    hits_open_cases: bool = False
+    """An account that was hit is then a case of its own, and misses alone say little against it."""
+
+
+@dataclass(frozen=True)
+class Habit:
+    """A share of an account's recent events, for patterns."""
+
+    name: str
+    label: str
+    where: Condition
+
+
+WEEKDAYS = {"weekday": Span(high=5)}
+TIME_HABITS = (
+    Habit("night", "at night", {"hour": (23, 0, 1, 2, 3, 4, 5)}),
+    Habit("business_hours", "in business hours", {**WEEKDAYS, "hour": Span(8, 18)}),
+    Habit("leisure", "on weekday evenings", {**WEEKDAYS, "hour": Span(18, 23)}),
+    Habit("weekend", "at weekends", {"weekday": Span(5)}),
+)
+CUSTOMER = Link("customer", "Customer", "customer", {}, specific=False)
 
 
 COMMON_FIELDS = (
@@ -86,6 +191,18 @@ class Stream:
     metrics: tuple[Metric, ...]
     contact: str
     """The field that names the other party: the nodes of a case's graph."""
+    size: str | None
+    """The field whose quantiles a signature tracks."""
+    memories: tuple[Memory, ...]
+    """The first is of contacts."""
+    components: tuple[Component, ...]
+    links: tuple[Link, ...]
+    campaigns: Campaigns
+    habits: tuple[Habit, ...]
+    listed: tuple[str, ...]
+    """The fields that lists can name."""
+    repeat_weight: float
+    """How much an event adds to the evidence when it brings nothing that the last ones did not."""
     money: str | None = None
     prefers: tuple[Condition, ...] = ()
     """Which of an event's records describes it: the first condition matters most, and then the latest wins."""
@@ -101,6 +218,10 @@ class Stream:
     @cached_property
     def event_fields(self) -> list[str]:
         return [name for name, each in self.fields.items() if not each.per_record]
+
+    @cached_property
+    def own_event_fields(self) -> list[str]:
+        return [each.name for each in self.own_fields if not each.per_record]
 
     @property
     def has_duration(self) -> bool:

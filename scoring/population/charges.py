@@ -1,13 +1,13 @@
-"""What accounts have in common: the state of each segment, kept by the sequencer."""
+"""What an event typically costs in each segment and currency."""
 
 from dataclasses import dataclass, field
 
 import numpy as np
 import pyarrow as pa
 
-from scoring.columns import from_binary, to_codes
+from scoring.columns import to_codes, to_matrix
 from scoring.compiled import kernel
-from scoring.profile.layout import metric_table
+from scoring.profile.tables import metric_table
 from scoring.streams import Stream
 
 SEGMENT = np.dtype([("charges", "<i8"), ("mean_log_charge", "<f8")])
@@ -16,7 +16,7 @@ SETTLED = 200
 
 
 @dataclass
-class Population:
+class Charges:
     states: dict[tuple[str, str], bytes] = field(default_factory=dict)
     """By segment and currency."""
 
@@ -27,7 +27,7 @@ class Population:
         pairs, group = np.unique(segment_codes * len(currencies) + currency_codes, return_inverse=True)
         keys = [(segments[pair // len(currencies)], currencies[pair % len(currencies)]) for pair in pairs]
         states = np.frombuffer(b"".join(self.states.get(key, bytes(SEGMENT.itemsize)) for key in keys), SEGMENT).copy()
-        usage = from_binary(deltas["usage"], np.float32).reshape(len(deltas), len(stream.metrics))
+        usage = to_matrix(deltas["usage"], np.float32, len(stream.metrics))
         typical = _typical_charges(states, group, usage[:, metric_table(stream)["is_money"]].sum(axis=1), learn)
         self.states.update(zip(keys, (state.tobytes() for state in states), strict=True))
         return deltas.append_column("typical_charge", pa.array(typical))

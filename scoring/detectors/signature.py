@@ -1,0 +1,47 @@
+"""The account score of a signature: events that this account would hardly make, added up as they come."""
+
+import numpy as np
+
+from scoring.detectors.detector import Batch, Detector
+from scoring.population.layout import MOST_BINS, NO_CELL
+from scoring.words import chance_in_words
+
+NOTABLE = 1.0
+QUIET_TIME = 0.25
+
+
+class Signature(Detector):
+    name, label, share = "signature", "Signature", 0.4
+    priors = {
+        "calls": (0.0, 3.0, 5.0, 7.0, 10.0, 14.0, 20.0, 35.0, 70.0),
+        "logins": (0.0, 3.0, 5.0, 7.0, 10.0, 14.0, 20.0, 35.0, 70.0),
+        "payments": (0.0, 3.0, 5.0, 7.0, 10.0, 14.0, 20.0, 35.0, 70.0),
+    }
+
+    def score(self, batch: Batch) -> np.ndarray:
+        context = batch.inputs.context
+        # An ordinary event after a run of strange ones is not itself the fraud.
+        score = context["account_score"].astype(float) * context["chance"] ** 2
+        return score * ~(batch.inputs.crowd["miss"] & batch.stream.campaigns.hits_open_cases)
+
+    def reasons(self, batch: Batch) -> list[str]:
+        stream, context, event = batch.stream, batch.inputs.context[0], batch.inputs.event(0)
+        notable = [index for index in range(len(stream.components)) if context["surprises"][index] >= NOTABLE]
+        phrases = {
+            index: stream.components[index].bins[context["cells"][index] % MOST_BINS].words.format(**event).replace(" (None)", "")
+            for index in notable
+            if context["cells"][index] != NO_CELL
+        }
+        reasons = []
+        if phrases:
+            rarest = max(phrases, key=lambda index: context["surprises"][index])
+            usually = f"usually {chance_in_words(context['own_shares'][rarest])}" if context["events"] > 10 else "little history"
+            reasons.append(f"A {stream.noun} {', '.join(phrases.values())}; {usually}")
+        if context["over_quantile"][-1] > NOTABLE:
+            reasons.append(f"Its {stream.size} is {np.exp(context['over_quantile'][0]):,.0f} times the account's median")
+        if context["time_share"] < QUIET_TIME:
+            reasons.append("At a time of the week when the account is usually quiet")
+        if context["account_score"] > 2 * max(context["surprise"], 3):
+            period = "weeks" if context["evidence"][0] >= context["evidence"][1] else "hours"
+            reasons.append(f"The latest in a run of {stream.name} over the last {period} that are unlike this account")
+        return reasons

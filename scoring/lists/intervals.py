@@ -1,0 +1,87 @@
+"""Numbers, prefixes, addresses and blocks, all as intervals of 64-bit keys. Other values are points: their hashes."""
+
+import ipaddress
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from scoring.columns import Column, to_array, whole
+from scoring.hashing import hash_column
+
+DIGITS = 15
+NUMBER = rf"^\+\d{{1,{DIGITS}}}$"
+NUMBER_ENTRY = rf"^\+(?P<low>\d{{1,{DIGITS}}})(?:(?P<star>\*)|-\+(?P<high>\d{{1,{DIGITS}}}))?$"
+IPV4 = r"^\d{1,3}\.\d{1,3}\.\d{1,3}\.\d{1,3}$"
+NARROW_DIGITS = 7
+NARROW_ADDRESSES = 256
+IPV6_START = 2**61
+
+
+def keys_of(field: str, values: Column) -> np.ndarray:
+    """An event's value as a key. Hashes are negative, and so clear of every interval."""
+    values = whole(values)
+    keys = _points(values)
+    if field == "number":
+        rows = _matching(values, NUMBER)
+        keys[rows] = _number_keys(pc.utf8_slice_codeunits(values.take(rows), 1), "0", None)
+    elif field == "ip":
+        rows = _matching(values, IPV4)
+        keys[rows] = _ipv4_keys(values.take(rows))
+    return keys
+
+
+def ipv6_keys(values: Column) -> tuple[np.ndarray, np.ndarray]:
+    """The rows that hold IPv6 addresses, and their keys among blocks."""
+    rows = _matching(values, ":")
+    encoded = whole(values).take(rows).dictionary_encode()
+    keys = np.array([_block(text)[0] for text in encoded.dictionary.to_pylist()], np.int64)
+    return rows, keys[to_array(encoded.indices)]
+
+
+def intervals_of(field: str, values: Column) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """Each entry's lowest and highest key, and whether it is narrow: too few values for honest use to be likely."""
+    values = whole(values)
+    low = keys_of(field, values)
+    high, narrow = low.copy(), np.full(len(values), field != "asn")
+    if field == "number":
+        rows = _matching(values, NUMBER_ENTRY)
+        first, star, last = pc.extract_regex(values.take(rows), NUMBER_ENTRY).flatten()
+        is_prefix, last = to_array(pc.equal(star, "*")), pc.if_else(pc.equal(last, ""), first, last)
+        low[rows] = np.where(is_prefix, _number_keys(first, "0", 0), _number_keys(first, "0", None))
+        high[rows] = np.where(is_prefix, _number_keys(last, "9", DIGITS), _number_keys(last, "0", None))
+        narrow[rows] = high[rows] - low[rows] < 16 * 10 ** (DIGITS - NARROW_DIGITS)
+    elif field == "ip":
+        rows = _matching(values, "/")
+        low[rows], high[rows] = np.array([_block(text) for text in values.take(rows).to_pylist()] or np.zeros((0, 2))).T
+        narrow[rows] = high[rows] - low[rows] < NARROW_ADDRESSES
+    return low, high, narrow
+
+
+def _points(values: pa.Array) -> np.ndarray:
+    return hash_column(values) | np.int64(-(2**63))
+
+
+def _matching(values: Column, pattern: str) -> np.ndarray:
+    return np.flatnonzero(to_array(pc.match_substring_regex(values, pattern), missing=False))
+
+
+def _number_keys(digits: pa.Array, filler: str, length: int | None) -> np.ndarray:
+    """Digits aligned to the left, then the length, so that +2220 is not +22200."""
+    aligned = to_array(pc.utf8_rpad(digits, DIGITS, filler).cast(pa.int64()))
+    return aligned * 16 + (to_array(pc.utf8_length(digits)) if length is None else length)
+
+
+def _ipv4_keys(addresses: pa.Array) -> np.ndarray:
+    octets = to_array(pc.split_pattern(addresses, ".").flatten().cast(pa.int64())).reshape(-1, 4)
+    return octets @ (256 ** np.arange(3, -1, -1))
+
+
+def _block(text: str) -> tuple[int, int]:
+    """IPv6 blocks are told apart by their first 60 bits."""
+    try:
+        block = ipaddress.ip_network(text, strict=False)
+    except ValueError:
+        return IPV6_START - 1, IPV6_START - 1
+    ends = int(block.network_address), int(block.broadcast_address)
+    return ends if block.version == 4 else (IPV6_START + (ends[0] >> 68), IPV6_START + (ends[1] >> 68))

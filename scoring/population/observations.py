@@ -1,0 +1,75 @@
+"""Deltas and labels, as the crowd sees them."""
+
+import numpy as np
+import pyarrow as pa
+
+from scoring.clock import MINUTE
+from scoring.columns import Matcher, to_array
+from scoring.hashing import hash_column, hash_rows
+from scoring.population.layout import FRAUD, LEGIT, MOST_BINS, NO_CELL, OBSERVATION
+from scoring.streams import Stream
+
+EVENTS_FOR_FULL_CREDIT = 3
+
+
+def link_keys(stream: Stream, index: int, deltas: pa.Table) -> np.ndarray:
+    link = stream.links[index]
+    scope = np.repeat(hash_column(pa.array([f"{stream.name} link {link.name}"])), len(deltas))
+    if link.field is None:
+        return scope
+    return hash_rows([deltas[link.field]], scope) * to_array(deltas[link.field].is_valid())
+
+
+def observations_of(stream: Stream, deltas: pa.Table) -> np.ndarray:
+    matches = Matcher(deltas)
+    seen = np.zeros(len(deltas), OBSERVATION)
+    seen["account"], seen["time"] = to_array(deltas["account_key"]), to_array(deltas["until"]) // MINUTE
+    seen["segment"] = hash_column(deltas["segment"]) & 0xFF
+    seen["fresh"] = to_array(deltas["fresh"])
+    seen["miss"], seen["hit"] = matches(stream.campaigns.miss), matches(stream.campaigns.hit)
+    linkable = ~to_array(deltas["allowed"])
+    for index, link in enumerate(stream.links):
+        seen["links"][:, index] = link_keys(stream, index, deltas) * (matches(link.where) & linkable)
+
+    seen["cells"] = NO_CELL
+    group = np.zeros(len(deltas), np.uint8)
+    for index, component in enumerate(stream.components):
+        cells = np.full(len(deltas), NO_CELL, np.uint8)
+        first = group * MOST_BINS * component.conditional
+        for place, each in enumerate(component.bins[:1] if component.is_novelty else component.bins):
+            np.copyto(cells, first + place, where=matches(each.where))
+        if index == 0:
+            groups = [each.group for each in component.bins]
+            group = np.array(groups + [0] * (NO_CELL + 1 - len(groups)), np.uint8)[cells]
+        seen["cells"][:, index] = cells
+    return seen
+
+
+def label_observations(events: np.ndarray, label_of: np.ndarray, is_fraud: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """What labels teach, given all their accounts' events and each event's label or -1. Also gives each row's label.
+
+    A victim goes on with its life during a fraud, so a link that it used before earns nothing. Nor does a
+    single touch among hundreds, such as each stranger whom a robocall rang.
+    """
+    rows = np.flatnonzero((label_of >= 0) & events["fresh"])
+    seen, label = events.take(rows), label_of[rows]
+    size = np.bincount(label)[label]
+    seen["kind"], seen["weight"] = np.where(is_fraud[label], FRAUD, LEGIT), 1 / size
+    unlabelled = events.take(np.flatnonzero((label_of < 0) & np.isin(events["account"], seen["account"])))
+    for index in range(events["links"].shape[1]):
+        keys = seen["links"][:, index]
+        touches = hash_rows([keys], label)
+        _, last, which, count = np.unique(touches[::-1], return_index=True, return_inverse=True, return_counts=True)
+        credit = np.minimum(1, count[which][::-1] / np.clip(size / 10, 1, EVENTS_FOR_FULL_CREDIT)) ** 3
+        credit[np.setdiff1d(np.arange(len(keys)), len(keys) - 1 - last)] = 0
+        is_ordinary = _used_before(unlabelled, seen, index) & (size > 1) & is_fraud[label]
+        seen["credit"][:, index] = credit * ~is_ordinary
+    return seen, label
+
+
+def _used_before(others: np.ndarray, seen: np.ndarray, index: int) -> np.ndarray:
+    pairs = hash_rows([others["links"][:, index]], others["account"])
+    order = np.lexsort((others["time"], pairs))
+    wanted = hash_rows([seen["links"][:, index]], seen["account"])
+    first = np.searchsorted(pairs[order], wanted)
+    return (np.append(pairs[order], 0)[first] == wanted) & (np.append(others["time"][order], 0)[first] < seen["time"])
