@@ -1,61 +1,99 @@
 """The pipeline's steps, in memory."""
 
-from dataclasses import dataclass
-from itertools import pairwise
+from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 import pyarrow as pa
 
-from scoring.calibration import MOST_PEAKS, calibrate, checkpoints
-from scoring.columns import to_array
+from scoring.calibration import calibrate, checkpoints, reference_days
+from scoring.clock import NEVER
+from scoring.columns import to_array, with_columns
+from scoring.configuration import Configuration
 from scoring.deltas import deltas_of
-from scoring.engine import Configuration, highest, score
+from scoring.detectors import DETECTORS
+from scoring.engine import detect
+from scoring.history import History
+from scoring.label_files import resolve_labels
+from scoring.labelling import known_before
+from scoring.outcomes import in_queue, outcomes_of
+from scoring.peaks import highest_of, merged, peaks_of
 from scoring.population import Population
-from scoring.profile import blank_profiles
-from scoring.reconcile import in_known_order, reconcile
+from scoring.reconcile import Reconciled, in_known_order, reconcile
+from scoring.reference import risk_of
 from scoring.streams import Stream
-
-BATCH = 100_000
+from scoring.version import Settings
 
 
 @dataclass(frozen=True)
 class Backtest:
-    events: pa.Table
-    """`id`, `account`, `time`, `risk`, `queued` and each detector's score, at each event's peak."""
-    peaks: pa.Table
-    """Each account-day's peak."""
+    reconciled: Reconciled
+    history: History
+    outcomes: pa.Table
+    """For each of the history's deltas."""
+    configuration: Configuration
+    """The last one in force."""
+    tested_from: int
+    unmatched_labels: int
+
+    @cached_property
+    def events(self) -> pa.Table:
+        """`id`, `account`, `time`, `risk`, `queued`, `campaign` and each detector's risk, at each event's peak."""
+        events, outcomes = self.reconciled.events, self.outcomes
+        event = self.reconciled.event_of[to_array(self.history.deltas["record"])]
+
+        def peak(values: np.ndarray) -> np.ndarray:
+            rows = np.full(len(events), -1)
+            best = highest_of(values.astype(float), event[event >= 0]) if len(event) else rows[:0]
+            rows[: len(best)] = best
+            return np.append(values, np.zeros(1, values.dtype))[rows]
+
+        detectors = {name: peak(to_array(outcomes[name])) for name in DETECTORS}
+        return with_columns(
+            events.select(["id", "account", "time"]),
+            risk=risk_of(peak(to_array(outcomes["score"]))),
+            queued=peak(in_queue(outcomes)),
+            campaign=peak(to_array(outcomes["campaign"]) != 0),
+            **{name: pa.array(risk_of(rarity), mask=rarity < 0) for name, rarity in detectors.items()},
+        ).sort_by("time")
 
 
-def backtest(stream: Stream, records: pa.Table) -> Backtest:
-    """`records` come from `identify`."""
+def backtest(
+    stream: Stream,
+    records: pa.Table,
+    labels: pa.Table | None = None,
+    train_until: int | None = None,
+    settings: Settings | None = None,
+    population: Population | None = None,
+) -> Backtest:
+    """`records` come from `identify`, and `labels` from `read_labels`.
+
+    It recalibrates as a new install does. At `train_until` it trains, and freezes the result as a published version.
+    """
     reconciled = reconcile(stream, in_known_order(stream, records))
-    deltas = Population().annotate(stream, deltas_of(stream, reconciled))
-    record = to_array(deltas["record"])
-    accounts, profile_of = np.unique(to_array(deltas["account_key"]), return_inverse=True)
-    profiles = blank_profiles(len(accounts))
+    resolved, unmatched = resolve_labels(stream, labels, reconciled.events, train_until)
+    history = History.of(population or Population(stream), [deltas_of(stream, reconciled)], resolved)
+    records_at = [first for first, _ in checkpoints(reconciled.outcomes, 0, 0)]
+    recalibrations = set(np.searchsorted(to_array(history.deltas["record"]), records_at).tolist())
+    training = None if train_until is None else int(np.searchsorted(history.known, train_until))
+    if training is not None:
+        recalibrations = {row for row in recalibrations if row < training} | {training}
 
-    recalibrations = set(np.searchsorted(record, [first for first, _ in checkpoints(reconciled.outcomes, 0, 0)]))
-    configuration = Configuration()
-    peaks: list[pa.Table] = []
-    risk, ratios = np.zeros(len(deltas)), np.zeros(len(deltas))
-    for start, end in pairwise([0, *sorted({*range(BATCH, len(deltas), BATCH), *recalibrations}), len(deltas)]):
-        if start in recalibrations and peaks:
-            peaks = [_merge(peaks)]
-            latest = peaks[0].filter(peaks[0]["settled"]).sort_by([("day", "descending"), ("account_key", "ascending")])
-            configuration = Configuration(reference=calibrate(stream, {}, latest[:MOST_PEAKS]))
-        scored = score(stream, configuration, profiles, profile_of[start:end], deltas[start:end])
-        risk[start:end], ratios[start:end] = scored.risk, scored.score
-        peaks.append(scored.peaks(np.arange(end - start)))
+    configuration, peaks, outcomes = Configuration(settings or Settings()), [], []
+    for first, inputs in history.batches(*recalibrations):
+        if first in recalibrations and peaks:
+            peaks = [merged(peaks)]
+            days = reference_days(peaks[0], known_before(history.labels, history.known[first]))
+            if first == training and train_until is not None:
+                # Imported late, since XGBoost and scikit-learn take seconds to load.
+                from scoring.learn.training import train
 
-    event = reconciled.event_of[record]
-    event_risk, event_ratios = np.zeros(len(reconciled.events)), np.zeros(len(reconciled.events))
-    np.maximum.at(event_risk, event, risk)
-    np.maximum.at(event_ratios, event, ratios)
-    columns = {name: reconciled.events[name] for name in ("id", "account", "time")}
-    events = pa.table(columns | {"risk": event_risk, "queued": event_risk >= configuration.cut, "ratios": event_ratios})
-    return Backtest(events.sort_by("time"), _merge(peaks))
-
-
-def _merge(batches: list[pa.Table]) -> pa.Table:
-    peaks = pa.concat_tables(batches)
-    return peaks.take(highest(*(to_array(peaks[name]) for name in ("score", "account_key", "day"))))
+                configuration = replace(configuration, reference=calibrate(stream, configuration, days))
+                configuration = replace(configuration, models=train(history.before(train_until), configuration))
+            configuration = replace(configuration, reference=calibrate(stream, configuration, days))
+        scored = detect(inputs, configuration)
+        outcomes.append(outcomes_of(scored))
+        if first < max(recalibrations, default=0):
+            peaks.append(peaks_of(scored, np.flatnonzero(~scored.late)))
+    tested_from = NEVER if train_until is None else train_until
+    return Backtest(reconciled, history, pa.concat_tables(outcomes), configuration, tested_from, unmatched)

@@ -136,7 +136,9 @@ def _sentence(term: Term, currency: str, history_days: int) -> str:
     if term.unit is None and round(term.value) == 1:
         seen = _singular(seen)
     if term.discount == NEWCOMER:
-        usually = f"the account is new, and its segment's busiest reach {amount_in_words(term.floor, term.unit, currency)}"
+        usually = (
+            f"the account is new, and its segment's busiest reach {amount_in_words(term.floor, term.unit, currency)}"
+        )
     elif not history_days:
         usually = "no history yet"
     elif term.baseline < {"money": 0.005}.get(term.unit or "", 0.5):

@@ -8,6 +8,7 @@ from scoring.columns import to_array, to_codes, to_matrix
 from scoring.configuration import BLEND, Configuration, Reference
 from scoring.detectors import DETECTORS, RATIOS
 from scoring.detectors.ratios import weigh
+from scoring.labelling import on_labelled_days, only
 from scoring.reconcile import NEW
 from scoring.reference import RARITIES, fit_knots, rarity_of, rising
 from scoring.streams import Stream
@@ -33,27 +34,45 @@ def checkpoints(outcomes: np.ndarray, events: int, calibrated_at: int) -> list[t
     return found
 
 
+def reference_days(peaks: pa.Table, labels: pa.Table) -> pa.Table:
+    """The latest settled account-days that no fraud label touches."""
+    is_fraud = on_labelled_days(to_array(peaks["account_key"]), to_array(peaks["day"]), only(labels, "fraud"))
+    kept = peaks.filter(to_array(peaks["settled"]) & ~is_fraud)
+    return kept.sort_by([("day", "descending"), ("account_key", "ascending")])[:MOST_PEAKS]
+
+
 def calibrate(stream: Stream, configuration: Configuration, peaks: pa.Table) -> Reference:
-    """`peaks` are settled account-days that no fraud label covers. The configuration's own reference is not used."""
+    """`peaks` are as `reference_days` picks them. The configuration's own reference is not used."""
+    if not len(peaks):
+        return Reference()
     settings, weights = configuration.settings, weights_of(configuration)
     days, accounts = to_array(peaks["day"]), to_array(peaks["account_key"])
     scores = {name: to_array(peaks[name]) for name in weights}
     points = to_matrix(peaks["points"], np.float32, len(stream.metrics))
     scores[RATIOS.name] = weigh(stream, settings.weights, points, *to_codes(peaks["segment"]))
-    priors = {name: np.array(DETECTORS[name].priors[stream.name]) for name in weights if name not in configuration.models.trained}
+    priors = {
+        name: np.array(DETECTORS[name].priors[stream.name])
+        for name in weights
+        if name not in configuration.models.trained
+    }
     built_in = sum(metric.weight for metric in stream.metrics)
     priors[RATIOS.name] *= sum(segment_weights(stream, settings.weights, DEFAULT_SEGMENT).values()) / built_in or 1
 
     # An attack lasts, so an account with one day that looks like fraud is left out altogether.
-    extreme = np.any([rarity_of(scores[name], priors[name]) > LOOKS_LIKE_FRAUD for name in (RATIOS.name, "signature")], axis=0)
+    extreme = np.any(
+        [rarity_of(scores[name], priors[name]) > LOOKS_LIKE_FRAUD for name in (RATIOS.name, "signature")], axis=0
+    )
     honest = ~np.isin(accounts, accounts[extreme]) if extreme.sum() < MOSTLY * len(peaks) else np.ones(len(peaks), bool)
     day_count = len(np.unique(days))
     knots = {
-        name: fit_knots(scores[name][honest & (scores[name] >= 0)], day_count, prior.tolist()) for name, prior in priors.items()
+        name: fit_knots(scores[name][honest & (scores[name] >= 0)], day_count, prior.tolist())
+        for name, prior in priors.items()
     }
     rarities = {name: rarity_of(score, knots[name]) if name in knots else score for name, score in scores.items()}
-    honest &= np.all([score >= 0 for score in scores.values()], axis=0)
-    blended = blend(settings.blend, weights, {name: rarity[honest] for name, rarity in rarities.items()})
+    # A model that is new with this version has ranked no day yet. The others stand in for it.
+    present = {name: weight for name, weight in weights.items() if (scores[name] >= 0).all() and weight} or weights
+    present = {name: weight / sum(present.values()) for name, weight in present.items()}
+    blended = blend(settings.blend, present, {name: rarities[name][honest] for name in present})
     knots[BLEND] = _blend_knots(blended, day_count, settings.blend)
     whole_days = np.unique(days, return_counts=True)[1][-15:-1]
     daily = float(whole_days.mean()) if len(whole_days) else 0.0

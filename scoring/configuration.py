@@ -38,4 +38,6 @@ class Configuration:
         settings, accounts = self.settings, self.reference.daily_accounts
         if segment in settings.segment_cuts:
             return settings.segment_cuts[segment]
-        return 100 * (1 - min(settings.cases_a_day / accounts, 0.1)) if settings.cases_a_day and accounts else settings.cut
+        return (
+            100 * (1 - min(settings.cases_a_day / accounts, 0.1)) if settings.cases_a_day and accounts else settings.cut
+        )

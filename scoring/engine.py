@@ -83,7 +83,13 @@ class Scored:
         if demands_case(one)[0]:
             parts["patterns"] = max(parts["patterns"], 10 ** self.cut[row])
         findings = [
-            Finding(name, DETECTORS[name].label, float(risk_of(rarities[name])), float(part / (sum(parts.values()) or 1)), tuple(DETECTORS[name].reasons(one)))
+            Finding(
+                name,
+                DETECTORS[name].label,
+                float(risk_of(rarities[name])),
+                float(part / (sum(parts.values()) or 1)),
+                tuple(DETECTORS[name].reasons(one)),
+            )
             for name, part in parts.items()
         ]
         attenuation = ""

@@ -18,6 +18,12 @@ def scramble(value: np.uint64) -> np.uint64:
 
 
 @kernel
+def signed(value: np.uint64) -> int:
+    """Numba's `int` leaves it unsigned, and adds that to a signed number as floats."""
+    return np.int64(value)  # type: ignore[return-value]
+
+
+@kernel
 def _mix_words(hashes: np.ndarray, words: np.ndarray) -> None:
     for row in range(len(hashes)):
         hashes[row] = scramble(scramble(hashes[row] + np.uint64(1)) ^ words[row])

@@ -1,18 +1,18 @@
 """A stream's past in memory, as the sequencer would have passed it on. Backtests, training and what-if start here."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import pairwise
 
 import numpy as np
 import pyarrow as pa
-import pyarrow.compute as pc
 
+from scoring.clock import NEVER
 from scoring.columns import to_array
 from scoring.features import Inputs
-from scoring.labelling import LABELS, are, label_of
-from scoring.population import Population, label_observations, observations_of
+from scoring.labelling import LABELS, known_before, only
+from scoring.population import Population, observations_of
 from scoring.profile.layout import blank_profiles
 from scoring.streams import Stream
 
@@ -25,20 +25,42 @@ class History:
     deltas: pa.Table
     """In known-time order, with all that the population adds."""
     labels: pa.Table = field(default_factory=LABELS.empty_table)
+    """In the order in which they became known."""
 
     @classmethod
-    def of(cls, population: Population, deltas: pa.Table, labels: pa.Table | None = None) -> "History":
-        """Each label reaches the links at its `known_at`, or when its last event is known if that is later."""
-        stream, labels = population.stream, LABELS.empty_table() if labels is None else labels.sort_by("known_at")
-        deltas = population.prepare(deltas)
-        events = observations_of(stream, deltas)
-        verdicts = labels.filter(pc.field("label") != "nonpayment")
-        covering = label_of(deltas, verdicts)
-        taught, label = label_observations(events, covering, are(verdicts, "fraud"))
-        place = np.searchsorted(to_array(deltas["known"]), to_array(verdicts["known_at"]), "right")
-        np.maximum.at(place, covering[covering >= 0], np.flatnonzero(covering >= 0) + 1)
-        order = np.lexsort((label, place[label]))
-        return cls(stream, population.annotate(deltas, np.insert(events, place[label][order], taught[order])), labels)
+    def of(
+        cls,
+        population: Population,
+        chunks: Iterable[pa.Table],
+        labels: pa.Table | None = None,
+        keeps: Callable[[np.ndarray], np.ndarray] | None = None,
+    ) -> "History":
+        """From at least one chunk of deltas. Each label reaches the links once it is known and its period has ended.
+
+        Every delta counts in the population. `keeps` picks by account key those that are held in memory too.
+        """
+        labels = LABELS.empty_table() if labels is None else labels.sort_by("known_at")
+        verdicts = only(labels, "fraud", "legit")
+        due = np.maximum(to_array(verdicts["known_at"]), to_array(verdicts["end"]))
+        labelled = np.unique(to_array(verdicts["account_key"]))
+        kept, of_labelled, reached = [], [], NEVER
+        for chunk in chunks:
+            chunk = population.prepare(chunk)
+            accounts, known = to_array(chunk["account_key"]), to_array(chunk["known"])
+            observations = observations_of(population.stream, chunk)
+            of_labelled.append(chunk.filter(np.isin(accounts, labelled)))
+            # A label acts after the records of its own moment, so the chunk's last moment waits for the next chunk.
+            now = np.flatnonzero((due >= reached) & (due < known.max(initial=reached)))
+            now = now[np.argsort(due[now], kind="stable")]
+            if len(now):
+                past = pa.concat_tables(of_labelled)
+                past = past.filter(np.isin(to_array(past["account_key"]), to_array(verdicts["account_key"])[now]))
+                lessons, label = population.lessons(past, verdicts.take(now))
+                observations = np.insert(observations, np.searchsorted(known, due[now][label], "right"), lessons)
+            reached = known.max(initial=reached)
+            chunk = population.annotate(chunk, observations)
+            kept.append(chunk.filter(keeps(accounts)) if keeps else chunk)
+        return cls(population.stream, pa.concat_tables(kept).combine_chunks(), labels)
 
     @cached_property
     def known(self) -> np.ndarray:
@@ -46,12 +68,12 @@ class History:
 
     def before(self, time: int) -> "History":
         """What was known before then."""
-        labels = self.labels.filter(to_array(self.labels["known_at"]) < time)
-        return History(self.stream, self.deltas[: np.searchsorted(self.known, time)], labels)
+        return History(self.stream, self.deltas[: np.searchsorted(self.known, time)], known_before(self.labels, time))
 
     def batches(self, *breaks: int) -> Iterator[tuple[int, Inputs]]:
         """Takes blank profiles through it. Gives each batch with its first row; one begins at each of `breaks`."""
         accounts = self.deltas["account_key"].combine_chunks().dictionary_encode()
         profiles, profile_of = blank_profiles(len(accounts.dictionary)), to_array(accounts.indices)
-        for first, end in pairwise(sorted({*range(0, len(self.deltas), BATCH), *breaks, len(self.deltas)})):
+        edges = sorted({*range(0, len(self.deltas), BATCH), *breaks, len(self.deltas)})
+        for first, end in pairwise(edges) if len(self.deltas) else [(0, 0)]:
             yield first, Inputs.of(self.stream, profiles, profile_of[first:end], self.deltas[first:end])

@@ -2,8 +2,10 @@
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 
-from scoring.columns import to_array, with_columns
+from scoring.clock import DAY
+from scoring.columns import to_array, to_times, with_columns
 from scoring.streams import TIMESTAMP
 
 LABELS = pa.schema(
@@ -25,7 +27,9 @@ def covered(accounts: np.ndarray, times: np.ndarray, labels: pa.Table) -> tuple[
     rows = np.flatnonzero(np.isin(accounts, keys))
     # The labels' ends are sorted in among the rows: a start before the rows of its moment, and an end after them.
     side = np.repeat([0, 1, 2], [len(keys), len(rows), len(keys)])
-    order = np.lexsort((side, np.concatenate([since, times[rows], until]), np.concatenate([keys, accounts[rows], keys])))
+    order = np.lexsort(
+        (side, np.concatenate([since, times[rows], until]), np.concatenate([keys, accounts[rows], keys]))
+    )
     is_row = side[order] == 1
     rows_before = np.empty(len(order), np.int64)
     rows_before[order] = np.cumsum(is_row)
@@ -42,9 +46,24 @@ def label_of(deltas: pa.Table, labels: pa.Table) -> np.ndarray:
     return found
 
 
+def on_labelled_days(accounts: np.ndarray, days: np.ndarray, labels: pa.Table, after: int = 0) -> np.ndarray:
+    """Whether a label touches each account-day, or ended at most `after` before it."""
+    start, end = to_array(labels["start"]) // DAY * DAY, to_array(labels["end"]) + after
+    widened = with_columns(labels, start=to_times(start), end=to_times(end))
+    return np.isin(np.arange(len(days)), covered(accounts, days.astype(np.int64) * DAY, widened)[0])
+
+
+def only(labels: pa.Table, *verdicts: str) -> pa.Table:
+    return labels.filter(pc.field("label").isin(verdicts))
+
+
+def known_before(labels: pa.Table, time: int) -> pa.Table:
+    return labels.filter(to_array(labels["known_at"]) < time)
+
+
 def are(labels: pa.Table, verdict: str) -> np.ndarray:
     """Ends in a False, for the label -1."""
-    return np.append(to_array(labels["label"]) == verdict, False)
+    return np.append(to_array(pc.equal(labels["label"], verdict)), False)
 
 
 def apply_labels(deltas: pa.Table, labels: pa.Table) -> pa.Table:

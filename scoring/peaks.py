@@ -22,9 +22,13 @@ def peaks_of(scored: Scored, rows: np.ndarray) -> pa.Table:
     accounts, days = to_array(scored.deltas["account_key"])[rows], scored.time[rows] // DAY
     group = groups_of(accounts, days)
     own = {
-        name: scored.rarities[name] if isinstance(DETECTORS[name], Trained) else score for name, score in scored.scores.items()
+        name: scored.rarities[name] if isinstance(DETECTORS[name], Trained) else score
+        for name, score in scored.scores.items()
     }
-    highest = {name: values[rows[highest_of(values[rows], group)]] for name, values in {"score": scored.score, "risk": scored.risk, **own}.items()}
+    highest = {
+        name: values[rows[highest_of(values[rows], group)]]
+        for name, values in {"score": scored.score, "risk": scored.risk, **own}.items()
+    }
     top = rows[highest_of(scored.scores[RATIOS.name][rows], group)]
     batch = scored.batch.take(top)
     context = batch.inputs.context

@@ -38,7 +38,10 @@ class Trees:
             for level in range(depth):
                 is_leaf, here = tree.left[nodes] < 0, slice(2**level, 2 ** (level + 1))
                 feature[index, here] = np.where(is_leaf, 0, tree.feature[nodes])
-                threshold[index, here], value[index, here] = np.where(is_leaf, np.inf, tree.threshold[nodes]), tree.value[nodes]
+                threshold[index, here], value[index, here] = (
+                    np.where(is_leaf, np.inf, tree.threshold[nodes]),
+                    tree.value[nodes],
+                )
                 nodes = np.where(is_leaf, nodes, [tree.left[nodes], tree.right[nodes]]).T.ravel()
             value[index, 2**depth :] = tree.value[nodes]
         return cls(feature, threshold, value)

@@ -6,7 +6,7 @@ from scoring.detectors.ratios import Ratios
 from scoring.detectors.signature import Signature
 from scoring.detectors.trained import Boosted, Forest
 
-RATIOS = Ratios()
-DETECTORS = {each.name: each for each in (RATIOS, Signature(), Links(), Listed(), Patterns(), Boosted(), Forest())}
+RATIOS, BOOSTED, FOREST = Ratios(), Boosted(), Forest()
+DETECTORS = {each.name: each for each in (RATIOS, Signature(), Links(), Listed(), Patterns(), BOOSTED, FOREST)}
 
-__all__ = ["DETECTORS", "RATIOS", "Batch", "Detector"]
+__all__ = ["BOOSTED", "DETECTORS", "FOREST", "RATIOS", "Batch", "Detector"]

@@ -36,7 +36,9 @@ class Links(Detector):
 def hit_by_campaign(inputs: Inputs) -> np.ndarray:
     """Everyone shares a wave's link, so only a hit that is strange for its account belongs to the wave."""
     crowd = inputs.crowd
-    return (crowd["part"] == HIT) | ((crowd["campaign"] != 0) & (crowd["part"] == NO_PART) & (_strangeness(inputs) > 0.9))
+    return (crowd["part"] == HIT) | (
+        (crowd["campaign"] != 0) & (crowd["part"] == NO_PART) & (_strangeness(inputs) > 0.9)
+    )
 
 
 def _strangeness(inputs: Inputs) -> np.ndarray:
@@ -46,11 +48,21 @@ def _strangeness(inputs: Inputs) -> np.ndarray:
 def _parts(inputs: Inputs) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     crowd, context, campaigns = inputs.crowd, inputs.context, inputs.stream.campaigns
     counts = ~(crowd["miss"] & campaigns.hits_open_cases)
-    reputation = REPUTATION_WEIGHT * crowd["reputation"].astype(float) ** 2 * np.where(context["usual_contact"], USUAL_CONTACT, 1)
+    reputation = (
+        REPUTATION_WEIGHT
+        * crowd["reputation"].astype(float) ** 2
+        * np.where(context["usual_contact"], USUAL_CONTACT, 1)
+    )
     overlap = OVERLAP_WEIGHT * np.maximum(context["overlap"] - 1.0, 0) * np.minimum(4 * crowd["reputation"], 1)
-    heat = np.maximum(np.minimum(crowd["heat"], 1.5 * HOT), (crowd["campaign"] != 0) * np.where(crowd["part"] == HIT, HOT, HOT / 2))
+    heat = np.maximum(
+        np.minimum(crowd["heat"], 1.5 * HOT), (crowd["campaign"] != 0) * np.where(crowd["part"] == HIT, HOT, HOT / 2)
+    )
     # The owner of an account goes on signing in, from the same network too, while a campaign is on.
-    heat = heat * (_strangeness(inputs) if campaigns.hits_open_cases else np.where(context["usual_contact"] & (crowd["part"] == NO_PART), 0, 1))
+    heat = heat * (
+        _strangeness(inputs)
+        if campaigns.hits_open_cases
+        else np.where(context["usual_contact"] & (crowd["part"] == NO_PART), 0, 1)
+    )
     return reputation * counts, overlap * counts, heat * counts * (~crowd["miss"] | (crowd["reputation"] > 0))
 
 
@@ -60,7 +72,9 @@ def link_in_words(link: Link, event: dict[str, object]) -> str:
 
 def record_in_words(view: np.void) -> str:
     days = counted(round(max(float(view["since_fraud"]), 0)), "day")
-    return f"was part of confirmed fraud on {counted(max(round(float(view['fraud'])), 1), 'account')}, last {days} before"
+    return (
+        f"was part of confirmed fraud on {counted(max(round(float(view['fraud'])), 1), 'account')}, last {days} before"
+    )
 
 
 def heat_in_words(inputs: Inputs) -> str:

@@ -88,7 +88,11 @@ def _weighed(points: np.ndarray, weights: np.ndarray, codes: np.ndarray) -> np.n
 
 def _arguments(batch: Batch) -> tuple[Any, ...]:
     stream, features, (codes, names) = batch.stream, batch.inputs.features, batch.segments
-    settings, known_peers, metrics = batch.configuration.settings, batch.configuration.reference.peers, metric_table(stream)
+    settings, known_peers, metrics = (
+        batch.configuration.settings,
+        batch.configuration.reference.peers,
+        metric_table(stream),
+    )
     floors, peers = np.zeros((2, len(names), len(WINDOWS), len(metrics)), np.float32)
     for index, name in enumerate(names):
         floors[index] = metrics["floors"].T * list(segment_floors(stream, settings.floors, name).values())
@@ -104,7 +108,9 @@ def _has_stopped(values: np.ndarray, row: int, window: int, metric: int) -> bool
     Otherwise every honest call for a week after an attack would look like the attack.
     """
     hour, day = values[row, HOUR_WINDOW, metric], values[row, DAY_WINDOW, metric]
-    return window != HOUR_WINDOW and (hour * 48 < day or (window == WEEK_WINDOW and day * 14 < values[row, window, metric]))
+    return window != HOUR_WINDOW and (
+        hour * 48 < day or (window == WEEK_WINDOW and day * 14 < values[row, window, metric])
+    )
 
 
 @kernel
@@ -131,7 +137,10 @@ def _points(
                 floor = floors[segment[row], window, index] * unit * (moved if metric.is_volume else 1.0)
                 if value <= floor and not len(details):
                     continue
-                baseline, share = baselines[row, window, index] * moved, confidence(context.history_days, metric.newcomer_share)
+                baseline, share = (
+                    baselines[row, window, index] * moved,
+                    confidence(context.history_days, metric.newcomer_share),
+                )
                 discount = SHORT_HISTORY if context.history_days < SETTLED_DAYS else MOVED if moved > 1.1 else PLAIN
                 doublings = np.log2(value / max(baseline, floor)) if value > max(baseline, floor) > 0 else 0.0
                 if context.history_days < SETTLED_DAYS and peers[segment[row], window, index]:
@@ -145,5 +154,10 @@ def _points(
                 points[row, index] += WINDOW_WEIGHTS[window] * share * doublings
                 if len(details):
                     term = details[window, index]
-                    term.baseline, term.floor, term.share, term.discount = baseline, floor, WINDOW_WEIGHTS[window] * share, discount
+                    term.baseline, term.floor, term.share, term.discount = (
+                        baseline,
+                        floor,
+                        WINDOW_WEIGHTS[window] * share,
+                        discount,
+                    )
     return points

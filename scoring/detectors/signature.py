@@ -28,17 +28,26 @@ class Signature(Detector):
         stream, context, event = batch.stream, batch.inputs.context[0], batch.inputs.event(0)
         notable = [index for index in range(len(stream.components)) if context["surprises"][index] >= NOTABLE]
         phrases = {
-            index: stream.components[index].bins[context["cells"][index] % MOST_BINS].words.format(**event).replace(" (None)", "")
+            index: stream.components[index]
+            .bins[context["cells"][index] % MOST_BINS]
+            .words.format(**event)
+            .replace(" (None)", "")
             for index in notable
             if context["cells"][index] != NO_CELL
         }
         reasons = []
         if phrases:
             rarest = max(phrases, key=lambda index: context["surprises"][index])
-            usually = f"usually {chance_in_words(context['own_shares'][rarest])}" if context["events"] > 10 else "little history"
+            usually = (
+                f"usually {chance_in_words(context['own_shares'][rarest])}"
+                if context["events"] > 10
+                else "little history"
+            )
             reasons.append(f"A {stream.noun} {', '.join(phrases.values())}; {usually}")
         if context["over_quantile"][-1] > NOTABLE:
-            reasons.append(f"Its {stream.size} is {np.exp(context['over_quantile'][0]):,.0f} times the account's median")
+            reasons.append(
+                f"Its {stream.size} is {np.exp(context['over_quantile'][0]):,.0f} times the account's median"
+            )
         if context["time_share"] < QUIET_TIME:
             reasons.append("At a time of the week when the account is usually quiet")
         if context["account_score"] > 2 * max(context["surprise"], 3):

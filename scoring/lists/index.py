@@ -17,7 +17,9 @@ class Index:
         self.edges = np.unique(np.concatenate([low, high + 1]))
         # Where entries overlap, the one that lasts longest holds the place, and then the narrowest.
         order = np.lexsort((high - low, -self.expires))
-        self.holder = _paint(len(self.edges), np.searchsorted(self.edges, low), np.searchsorted(self.edges, high + 1), order)
+        self.holder = _paint(
+            len(self.edges), np.searchsorted(self.edges, low), np.searchsorted(self.edges, high + 1), order
+        )
 
     def find(self, values: Column, times: np.ndarray) -> np.ndarray:
         """Each value's entry, or -1."""

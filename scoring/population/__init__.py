@@ -5,8 +5,9 @@ from dataclasses import dataclass, field
 import numpy as np
 import pyarrow as pa
 
-from scoring.columns import to_binary, with_columns
+from scoring.columns import to_array, to_binary, with_columns
 from scoring.derived import with_circumstances
+from scoring.labelling import are, covered
 from scoring.lists import Lists
 from scoring.population.charges import Charges
 from scoring.population.layout import EVENT, Crowd
@@ -14,7 +15,7 @@ from scoring.population.observations import label_observations, observations_of
 from scoring.population.observe import observe
 from scoring.streams import Stream
 
-__all__ = ["Charges", "Crowd", "Population", "label_observations", "observations_of"]
+__all__ = ["Charges", "Crowd", "Population", "observations_of"]
 
 
 @dataclass
@@ -40,6 +41,12 @@ class Population:
 
     def learn(self, observations: np.ndarray) -> None:
         observe(self.stream, self.crowd, observations)
+
+    def lessons(self, prepared: pa.Table, labels: pa.Table) -> tuple[np.ndarray, np.ndarray]:
+        """What the labels teach of their accounts' prepared deltas, and the label behind each lesson."""
+        events = prepared.filter(prepared["fresh"])
+        rows, label = covered(to_array(events["account_key"]), to_array(events["start"]), labels)
+        return label_observations(observations_of(self.stream, events), rows, label, are(labels, "fraud")), label
 
     def look(self, deltas: pa.Table) -> pa.Table:
         """For a replay: events that were counted when they came."""

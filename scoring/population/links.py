@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 
 from scoring.compiled import kernel
+from scoring.hashing import signed
 from scoring.population.layout import DAY, HOUR, WAYS
 from scoring.population.sketches import even_count, skewed_count, swept
 
@@ -26,7 +27,7 @@ def tag_of(key: np.uint64) -> np.uint32:
 
 @kernel
 def first_way(table: np.ndarray, key: np.uint64) -> int:
-    return int(key & np.uint64(len(table) - WAYS))
+    return signed(key & np.uint64(len(table) - WAYS))
 
 
 @kernel

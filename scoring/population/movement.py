@@ -31,11 +31,16 @@ def count_in_segment(segment: Slot, now: int, bit: np.uint64, weight: float) -> 
     if segment.behind or now > segment.clock + 7 * DAY:
         segment.clock, segment.behind, segment.level, segment.hours = now, 0, 0, 0
     for hour in range(segment.clock // HOUR + 1, now // HOUR + 1):
-        level, usual = segment.level * np.exp((segment.clock - hour * HOUR) / FADES_IN), segment.usual[hour % HOURS_A_WEEK]
+        level, usual = (
+            segment.level * np.exp((segment.clock - hour * HOUR) / FADES_IN),
+            segment.usual[hour % HOURS_A_WEEK],
+        )
         segment.hours += 1
         # The level takes a day to build up, and one holiday must not raise the next week's.
         is_first = segment.hours <= HOURS_A_WEEK + 24
-        segment.usual[hour % HOURS_A_WEEK] = level if is_first else usual + LEARNING * (min(level, 2 * usual + 1) - usual)
+        segment.usual[hour % HOURS_A_WEEK] = (
+            level if is_first else usual + LEARNING * (min(level, 2 * usual + 1) - usual)
+        )
     if now > segment.clock:
         segment.level *= np.exp((segment.clock - now) / FADES_IN)
         segment.accounts, segment.clock = swept(segment.accounts, segment.clock, now, 2 * DAY), now

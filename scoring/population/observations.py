@@ -45,31 +45,30 @@ def observations_of(stream: Stream, deltas: pa.Table) -> np.ndarray:
     return seen
 
 
-def label_observations(events: np.ndarray, label_of: np.ndarray, is_fraud: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """What labels teach, given all their accounts' events and each event's label or -1. Also gives each row's label.
+def label_observations(events: np.ndarray, rows: np.ndarray, label: np.ndarray, is_fraud: np.ndarray) -> np.ndarray:
+    """What labels teach. `events` are all of their accounts', and `rows` those that each `label` covers, in its order.
 
     A victim goes on with its life during a fraud, so a link that it used before earns nothing. Nor does a
     single touch among hundreds, such as each stranger whom a robocall rang.
     """
-    rows = np.flatnonzero((label_of >= 0) & events["fresh"])
-    seen, label = events.take(rows), label_of[rows]
-    size = np.bincount(label)[label]
+    seen, size = events.take(rows), np.bincount(label)[label]
     seen["kind"], seen["weight"] = np.where(is_fraud[label], FRAUD, LEGIT), 1 / size
-    unlabelled = events.take(np.flatnonzero((label_of < 0) & np.isin(events["account"], seen["account"])))
+    began = np.full(len(is_fraud), np.iinfo(np.int32).max)
+    np.minimum.at(began, label, seen["time"])
+    may_be_ordinary = np.flatnonzero((size > 1) & is_fraud[label])
     for index in range(events["links"].shape[1]):
-        keys = seen["links"][:, index]
-        touches = hash_rows([keys], label)
-        _, last, which, count = np.unique(touches[::-1], return_index=True, return_inverse=True, return_counts=True)
-        credit = np.minimum(1, count[which][::-1] / np.clip(size / 10, 1, EVENTS_FOR_FULL_CREDIT)) ** 3
-        credit[np.setdiff1d(np.arange(len(keys)), len(keys) - 1 - last)] = 0
-        is_ordinary = _used_before(unlabelled, seen, index) & (size > 1) & is_fraud[label]
-        seen["credit"][:, index] = credit * ~is_ordinary
-    return seen, label
+        touches = hash_rows([seen["links"][:, index]], label)
+        _, last, count = np.unique(touches[::-1], return_index=True, return_counts=True)
+        last = len(seen) - 1 - last
+        credit = np.zeros(len(seen))
+        credit[last] = np.minimum(1, count / np.clip(size[last] / 10, 1, EVENTS_FOR_FULL_CREDIT)) ** 3
+        if len(may_be_ordinary):
+            credit[may_be_ordinary] *= _first_use(events, seen[may_be_ordinary], index) >= began[label[may_be_ordinary]]
+        seen["credit"][:, index] = credit
+    return seen
 
 
-def _used_before(others: np.ndarray, seen: np.ndarray, index: int) -> np.ndarray:
-    pairs = hash_rows([others["links"][:, index]], others["account"])
-    order = np.lexsort((others["time"], pairs))
-    wanted = hash_rows([seen["links"][:, index]], seen["account"])
-    first = np.searchsorted(pairs[order], wanted)
-    return (np.append(pairs[order], 0)[first] == wanted) & (np.append(others["time"][order], 0)[first] < seen["time"])
+def _first_use(events: np.ndarray, seen: np.ndarray, index: int) -> np.ndarray:
+    pairs = hash_rows([events["links"][:, index]], events["account"])
+    order = np.lexsort((events["time"], pairs))
+    return events["time"][order][np.searchsorted(pairs[order], hash_rows([seen["links"][:, index]], seen["account"]))]

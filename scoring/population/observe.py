@@ -23,7 +23,9 @@ LINK_RULE = np.dtype(
 KNOWN_BAD, KNOWN_BAD_FRAUDS, KNOWN_BAD_ACCOUNTS = 0.45, 2.5, 3
 
 
-def observe(stream: Stream, crowd: Crowd, observations: np.ndarray, learn: bool = True) -> tuple[np.ndarray, np.ndarray]:
+def observe(
+    stream: Stream, crowd: Crowd, observations: np.ndarray, learn: bool = True
+) -> tuple[np.ndarray, np.ndarray]:
     """A CROWD_VIEW for each observation, and a LINK_VIEW for each of its links."""
     return _observe(crowd, *_tables(stream), observations, learn)
 
@@ -31,7 +33,9 @@ def observe(stream: Stream, crowd: Crowd, observations: np.ndarray, learn: bool 
 @cache
 def _tables(stream: Stream) -> tuple[np.ndarray, np.ndarray]:
     usual, least = stream.campaigns.usual_misses, stream.campaigns.least_misses
-    rules = [(usual, least if link.field else 0, link.specific, link.campaigns, not link.field) for link in stream.links]
+    rules = [
+        (usual, least if link.field else 0, link.specific, link.campaigns, not link.field) for link in stream.links
+    ]
     priors = np.zeros((len(stream.components), MOST_BINS, 2))
     for index, component in enumerate(stream.components):
         priors[index, : len(component.bins)] = [(each.usual, each.fraud) for each in component.bins]
@@ -51,7 +55,7 @@ def _observe(
             _learn_label(reputations, fraud_cells, seen)
             continue
         counts = learn and seen.fresh
-        account = accounts[int(seen.account & np.uint64(len(accounts) - 1))]
+        account = accounts[seen.account & np.uint64(len(accounts) - 1)]
         if counts and account.tag != tag_of(seen.account):
             account.tag, account.events, account.weight, account.was_hit = tag_of(seen.account), 0, 0, False
             for component in range(len(priors)):
@@ -70,8 +74,12 @@ def _observe(
             cell = view.cells[component] = seen.cells[component]
             if cell != NO_CELL and seen.fresh:
                 first = account.first_cells[component] if is_known else NO_CELL
-                view.usual[component] = usual_share(starts, component, first, cell, priors[component, cell % MOST_BINS, 0])
-                view.fraud[component] = fraud_share(fraud_cells, component, cell, priors[component, cell % MOST_BINS, 1])
+                view.usual[component] = usual_share(
+                    starts, component, first, cell, priors[component, cell % MOST_BINS, 0]
+                )
+                view.fraud[component] = fraud_share(
+                    fraud_cells, component, cell, priors[component, cell % MOST_BINS, 1]
+                )
                 if counts:
                     starts[component, NO_CELL, cell] += weight
                     if first == NO_CELL:

@@ -44,7 +44,9 @@ def advance(
     codes, currencies = to_codes(deltas["currency"])
     rows["currency"] = np.array([pack_currency(currency) for currency in currencies], np.uint32)[codes]
     if stream.size:
-        rows["size"] = to_array(deltas["charge" if stream.size == stream.money else stream.size], missing=0).clip(0, 1e9)
+        rows["size"] = to_array(deltas["charge" if stream.size == stream.money else stream.size], missing=0).clip(
+            0, 1e9
+        )
     matches = Matcher(deltas)
     rows["habits"] = sum(matches(habit.where) << place for place, habit in enumerate(stream.habits))
 

@@ -22,5 +22,7 @@ def track(profile: Profile, size: float, trust: float) -> None:
             continue
         estimate = profile.quantiles[index]
         is_near = abs(size - estimate) <= NEIGHBOURHOOD
-        profile.quantiles[index] += weight / max(profile.densities[index], LEAST_DENSITY) * (QUANTILES[index] - (size <= estimate))
+        profile.quantiles[index] += (
+            weight / max(profile.densities[index], LEAST_DENSITY) * (QUANTILES[index] - (size <= estimate))
+        )
         profile.densities[index] += weight * (is_near / (2 * NEIGHBOURHOOD) - profile.densities[index])

@@ -81,7 +81,9 @@ def add_evidence(profile: Profile, odds: float, weight: float) -> tuple[float, f
     most = chance = 0.0
     for pace in range(PACES):
         paced = odds * FRAUD_DAILY_EVENTS[pace]
-        profile.evidence[pace] = min(profile.evidence[pace] + weight * min(np.log1p(paced), LARGEST_STEP), LARGEST_EVIDENCE)
+        profile.evidence[pace] = min(
+            profile.evidence[pace] + weight * min(np.log1p(paced), LARGEST_STEP), LARGEST_EVIDENCE
+        )
         if profile.evidence[pace] > most:
             most, chance = profile.evidence[pace], paced / (1 + paced)
     return most, chance

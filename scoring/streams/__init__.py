@@ -5,4 +5,16 @@ from scoring.streams.payments import PAYMENTS
 
 STREAMS = {stream.name: stream for stream in (CALLS, LOGINS, PAYMENTS)}
 
-__all__ = ["CALLS", "LOGINS", "PAYMENTS", "STREAMS", "TIMESTAMP", "Condition", "Field", "Kind", "Metric", "Span", "Stream"]
+__all__ = [
+    "CALLS",
+    "LOGINS",
+    "PAYMENTS",
+    "STREAMS",
+    "TIMESTAMP",
+    "Condition",
+    "Field",
+    "Kind",
+    "Metric",
+    "Span",
+    "Stream",
+]

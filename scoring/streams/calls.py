@@ -1,4 +1,18 @@
-from scoring.streams.declaration import CUSTOMER, TIME_HABITS, Bin, Campaigns, Component, Field, Habit, Kind, Link, Memory, Metric, Span, Stream
+from scoring.streams.declaration import (
+    CUSTOMER,
+    TIME_HABITS,
+    Bin,
+    Campaigns,
+    Component,
+    Field,
+    Habit,
+    Kind,
+    Link,
+    Memory,
+    Metric,
+    Span,
+    Stream,
+)
 
 # A source that does not say which way a call went is listing what its accounts dialled.
 OUT = {"direction": ("out", None)}

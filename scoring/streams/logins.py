@@ -1,4 +1,16 @@
-from scoring.streams.declaration import TIME_HABITS, Bin, Campaigns, Component, Field, Habit, Kind, Link, Memory, Metric, Stream
+from scoring.streams.declaration import (
+    TIME_HABITS,
+    Bin,
+    Campaigns,
+    Component,
+    Field,
+    Habit,
+    Kind,
+    Link,
+    Memory,
+    Metric,
+    Stream,
+)
 
 FAILED = {"status": ("failure",)}
 ENTERED = {"status": ("success", None)}

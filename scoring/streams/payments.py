@@ -1,4 +1,18 @@
-from scoring.streams.declaration import CUSTOMER, TIME_HABITS, Bin, Campaigns, Component, Field, Habit, Kind, Link, Memory, Metric, Span, Stream
+from scoring.streams.declaration import (
+    CUSTOMER,
+    TIME_HABITS,
+    Bin,
+    Campaigns,
+    Component,
+    Field,
+    Habit,
+    Kind,
+    Link,
+    Memory,
+    Metric,
+    Span,
+    Stream,
+)
 
 DECLINED = {"status": ("declined",)}
 APPROVED = {"status": ("approved", None)}
@@ -39,7 +53,9 @@ PAYMENTS = Stream(
     ),
     components=(
         Component(
-            "outcome", "Outcome", (Bin("that went through", 0.97, 0.75, APPROVED), Bin("that was declined", 0.03, 0.25, DECLINED))
+            "outcome",
+            "Outcome",
+            (Bin("that went through", 0.97, 0.75, APPROVED), Bin("that was declined", 0.03, 0.25, DECLINED)),
         ),
         Component(
             "amount",

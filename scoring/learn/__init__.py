@@ -1,0 +1,1 @@
+"""Training, mining and evaluation. Only this package needs XGBoost, scikit-learn and mlxtend."""
