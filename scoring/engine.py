@@ -11,7 +11,9 @@ from scoring.breakdown import Breakdown, Finding, began_at
 from scoring.columns import to_array
 from scoring.configuration import BLEND, Configuration
 from scoring.detectors import DETECTORS, RATIOS, Batch
-from scoring.detectors.links import hit_by_campaign
+from scoring.detectors.links import heat_in_words, hit_by_campaign
+from scoring.population.links import HOT
+from scoring.streams.declaration import Link
 from scoring.detectors.patterns import demands_case
 from scoring.features import Inputs
 from scoring.population.layout import TARGETED
@@ -74,6 +76,22 @@ class Scored:
         if not self.stream.campaigns.hits_open_cases:
             covered = covered | self.hit
         return (self.score >= self.cut) & ~(covered & (self.rarities[RATIOS.name] < self.cut + FAR_PAST_THE_CUT))
+
+    def campaign_score(self, rows: np.ndarray) -> np.ndarray:
+        """A campaign is always past the cut: by as much as its link is hot, or as its worst hit is rare."""
+        inputs = self.batch.inputs
+        heat = np.maximum(inputs.links["heat"][rows, inputs.crowd["hottest"][rows]], HOT + 1)
+        return np.maximum(self.cut[rows] + np.log10(heat / HOT), self.score[rows] * self.hit[rows])
+
+    def campaign_link(self, row: int) -> tuple[Link, str]:
+        """The link that ties the event to its campaign, and its value."""
+        link = self.stream.links[self.batch.inputs.crowd["hottest"][row]]
+        return link, self.deltas[link.field][row].as_py() if link.field else link.label
+
+    def explain_campaign(self, row: int) -> Breakdown:
+        risk, links = float(risk_of(self.campaign_score(np.array([row])))[0]), DETECTORS["links"]
+        finding = Finding(links.name, links.label, risk, 1.0, (heat_in_words(self.batch.take(row).inputs),))
+        return Breakdown(int(self.time[row]), self.deltas["start"][row].as_py(), "", 0, 0.0, (), (finding,))
 
     def explain(self, row: int) -> Breakdown:
         one, configuration = self.batch.take(row), self.batch.configuration

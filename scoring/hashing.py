@@ -57,3 +57,8 @@ def hash_rows(columns: Iterable[Column | np.ndarray], start: np.ndarray) -> np.n
 
 def hash_column(column: Column) -> np.ndarray:
     return hash_rows([column], np.zeros(len(column), np.int64))
+
+
+def chances(keys: np.ndarray, purpose: int) -> np.ndarray:
+    """Uniform numbers that depend on the keys alone, so that a draw is repeatable."""
+    return (hash_rows([np.full(len(keys), purpose)], keys) >> 11 & 2**53 - 1) / 2**53

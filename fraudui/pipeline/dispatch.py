@@ -16,21 +16,6 @@ from scoring.population import Population
 from scoring.streams import Stream
 
 
-def with_population(stream: Stream, deltas: pa.Table, learn: bool = True) -> pa.Table:
-    stored = bulk.fetch(
-        "SELECT segment, currency, state FROM store_segmentstate WHERE stream = %s AND segment = ANY(%s)",
-        [stream.name, to_codes(deltas["segment"])[1]],
-    )
-    population = Population({(segment, currency): state for segment, currency, state in stored})
-    deltas = population.annotate(stream, deltas, learn)
-    if learn:
-        rows = [{"segment": key[0], "currency": key[1], "state": state} for key, state in population.states.items()]
-        bulk.upsert(
-            "store_segmentstate", pa.Table.from_pylist(rows), ["stream", "segment", "currency"], stream=stream.name
-        )
-    return deltas
-
-
 def dispatch(sequencer: Sequencer, deltas: pa.Table, *, backfill: bool, replay: bool = False) -> None:
     shard_of = to_array(deltas["account_key"]) % SHARDS
     for shard in np.unique(shard_of).tolist():

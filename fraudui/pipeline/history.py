@@ -1,30 +1,86 @@
-"""Scores a stretch of one account's past again, in memory. It changes nothing."""
+"""The stored past, taken through the engine again in memory."""
 
-from datetime import datetime
+from dataclasses import dataclass
+from datetime import datetime, timedelta
 
 import numpy as np
+from django.db.models import Max
 
-from fraudui.pipeline.dispatch import with_population
+from fraudui.labels.scoring import labels_at
+from fraudui.pipeline import crowd
+from fraudui.pipeline.population import blank_population, look_up
 from fraudui.pipeline.replay import HISTORY
-from fraudui.store.events import events_of_accounts
-from fraudui.tuning.models import Version
+from fraudui.pipeline.versions import configuration_in_force
+from fraudui.store import bulk
+from fraudui.store.events import events_between, events_of_accounts
+from fraudui.store.models import Sequencer
 from scoring.clock import to_micros
 from scoring.columns import to_array
 from scoring.deltas import replayed_deltas
-from scoring.engine import Configuration, Scored, score
-from scoring.profile import blank_profiles
-from scoring.reference import Reference
+from scoring.engine import Scored, score
+from scoring.hashing import chances
+from scoring.history import History
+from scoring.profile.layout import blank_profiles
 from scoring.streams import Stream
+
+MOST_IN_MEMORY = 600_000
+MOST_LABELLED_ACCOUNTS = 2_000
+RELEARNED = timedelta(days=60)
+
+
+@dataclass(frozen=True)
+class Sample:
+    history: History
+    share: float
+    """Of the accounts. The latest labelled ones are all there besides."""
+
+    def is_drawn(self, accounts: np.ndarray) -> np.ndarray:
+        """Whether each account is among that share, which stands for all accounts."""
+        return _is_drawn(accounts, self.share)
+
+
+def sample_of(stream: Stream, since: datetime, until: datetime, most: int = MOST_IN_MEMORY) -> Sample:
+    """Whole accounts, with about `most` events in all. Every event counts in the links. It changes nothing."""
+    sequencer = _sequencer(stream)
+    query = "SELECT count(*) FROM store_event WHERE stream = %s AND time BETWEEN %s AND %s"
+    share = min(1.0, most / max(bulk.fetch(query, [stream.name, since, until])[0][0], 1))
+    labels = labels_at(stream.name, sequencer.position)
+    labels = labels.filter((to_array(labels["end"]) >= to_micros(since)) & (to_array(labels["start"]) <= to_micros(until)))
+    labelled = to_array(labels[::-1]["account_key"].unique())[:MOST_LABELLED_ACCOUNTS]
+    history = History.of(
+        blank_population(stream, sequencer),
+        (replayed_deltas(stream, events) for events in events_between(stream, since, until)),
+        labels,
+        lambda accounts: _is_drawn(accounts, share) | np.isin(accounts, labelled),
+    )
+    return Sample(history, share)
 
 
 def score_period(stream: Stream, account_key: int, start: datetime, end: datetime) -> tuple[Scored, np.ndarray]:
-    """By the version in force. Also gives the rows whose events began in the period."""
+    """One account by the version in force, changing nothing. Also gives the rows whose events began in the period."""
     since, until = to_micros(start), to_micros(end)
     events = events_of_accounts(stream, *np.array([[account_key], [max(since - HISTORY, 0)], [until]]))
-    deltas = with_population(stream, replayed_deltas(stream, events), learn=False)
-    version = Version.objects.filter(stream=stream.name, reference__isnull=False).order_by("position", "pk").last()
-    configuration = Configuration()
-    if version and version.reference:
-        configuration = Configuration(version.weights, version.cut, Reference.from_json(version.reference))
-    scored = score(stream, configuration, blank_profiles(1), np.zeros(len(deltas), np.int64), deltas)
+    deltas = look_up(stream, _sequencer(stream), replayed_deltas(stream, events))
+    scored = score(stream, configuration_in_force(stream), blank_profiles(1), np.zeros(len(deltas), np.int64), deltas)
     return scored, np.flatnonzero(to_array(deltas["start"]) >= since)
+
+
+def relearn_crowd(stream: Stream, sequencer: Sequencer) -> None:
+    """From the latest stored events and their labels, in place of the crowd that is stored."""
+    population, labels = blank_population(stream, sequencer), labels_at(stream.name, sequencer.position)
+    if sequencer.clock:
+        chunks = events_between(stream, sequencer.clock - RELEARNED, sequencer.clock)
+        # These labels are known by now, whenever that was by the wall clock.
+        labels = labels.set_column(labels.schema.get_field_index("known_at"), "known_at", labels["end"])
+        deltas = (replayed_deltas(stream, events) for events in chunks)
+        History.of(population, deltas, labels, lambda accounts: np.zeros(len(accounts), bool))
+    with crowd.borrowed(stream) as copy:
+        copy.replace(population.crowd)
+
+
+def _is_drawn(accounts: np.ndarray, share: float) -> np.ndarray:
+    return chances(accounts, -1) < share
+
+
+def _sequencer(stream: Stream) -> Sequencer:
+    return Sequencer.objects.filter(stream=stream.name).first() or Sequencer(stream=stream.name)

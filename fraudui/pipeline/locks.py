@@ -9,6 +9,7 @@ from fraudui.store import bulk
 SHARDS = 8
 SEQUENCER = SHARDS
 BULK_IMPORT = SHARDS + 1
+CAMPAIGNS = SHARDS + 2
 LONGEST_SILENCE = "5 minutes"
 
 _HELD = """pg_locks WHERE locktype = 'advisory' AND objsubid = 2 AND granted
@@ -22,6 +23,10 @@ def _stream_key(stream: str) -> int:
 def try_lock(stream: str, part: int) -> bool:
     """Takes a shard, or the SEQUENCER, until the transaction ends."""
     return bulk.fetch("SELECT pg_try_advisory_xact_lock(%s::int, %s::int)", [_stream_key(stream), part])[0][0]
+
+
+def wait_for(stream: str, part: int) -> None:
+    bulk.fetch("SELECT pg_advisory_xact_lock(%s::int, %s::int)", [_stream_key(stream), part])
 
 
 @contextmanager

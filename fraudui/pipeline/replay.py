@@ -11,14 +11,16 @@ import pyarrow as pa
 from django.utils import timezone
 
 from fraudui.pipeline import locks
-from fraudui.pipeline.dispatch import dispatch, with_population
+from fraudui.pipeline.dispatch import dispatch
+from fraudui.pipeline.population import look_up
+from fraudui.labels.scoring import labels_at
 from fraudui.store import bulk
 from fraudui.store.events import events_of_accounts, last_event_times
 from fraudui.store.models import ReplayRequest, Sequencer
 from scoring.clock import DAY, NEVER, to_micros
 from scoring.columns import to_array, to_times
 from scoring.deltas import replayed_deltas
-from scoring.labelling import apply_labels
+from scoring.labelling import apply_labels, only
 from scoring.streams import TIMESTAMP, Stream
 
 HISTORY = 90 * DAY
@@ -26,8 +28,6 @@ AFTERMATH = 7 * DAY
 """For this long an event stays in its account's windows."""
 ACCOUNTS_AT_ONCE = 200
 LONGEST_WAIT = timedelta(minutes=1)
-
-LABELS = pa.schema([("account_key", pa.int64()), ("label", pa.string()), ("start", TIMESTAMP), ("end", TIMESTAMP)])
 
 
 def request_replays(stream: Stream, late: pa.Table, backfill: bool) -> None:
@@ -66,10 +66,9 @@ def replay_requested(stream: Stream, sequencer: Sequencer) -> None:
     ReplayRequest.objects.filter(pk__in=[request.pk for request in requests]).delete()
 
 
-def rebuild_profile(stream: Stream, sequencer: Sequencer, account_key: int) -> None:
-    account = np.array([account_key])
-    after_all = last_event_times(stream, account, default=0) + HISTORY
-    replay(stream, sequencer, account, after_all, after_all, backfill=False)
+def rebuild_profiles(stream: Stream, sequencer: Sequencer, accounts: np.ndarray) -> None:
+    after_all = last_event_times(stream, accounts, default=0) + HISTORY
+    replay(stream, sequencer, accounts, after_all, after_all, backfill=False)
 
 
 def replay(
@@ -83,14 +82,8 @@ def replay(
     events = events_of_accounts(
         stream, accounts, (np.minimum(since, last) - HISTORY).clip(min=0), np.where(recent, last, until).clip(min=0)
     )
-    labels = bulk.fetch_table(
-        """SELECT account_key, label, start, "end" FROM labels_label
-           WHERE account_key = ANY(%(accounts)s) AND label <> 'nonpayment'
-           AND position <= %(now)s AND coalesce(retracted_position > %(now)s, true) ORDER BY position""",
-        {"accounts": accounts, "now": sequencer.position},
-        LABELS,
-    )
-    deltas = apply_labels(with_population(stream, replayed_deltas(stream, events), learn=False), labels)
+    labels = only(labels_at(stream.name, sequencer.position, accounts), "fraud", "legit")
+    deltas = apply_labels(look_up(stream, sequencer, replayed_deltas(stream, events)), labels)
     index, time = np.searchsorted(accounts, to_array(deltas["account_key"])), to_array(deltas["until"])
     deltas = deltas.append_column("adopted", pa.array(recent[index]))
     deltas = deltas.append_column("reported", pa.array((time >= since[index]) & (time <= until[index])))

@@ -17,10 +17,17 @@ from fraudui.store.models import ShardBatch
 from fraudui.store.payloads import unpack
 from scoring.columns import to_array, to_binary
 from scoring.engine import score
-from scoring.profile import PROFILE, blank_profiles
+from fraudui.pipeline.campaigns import update_campaigns
+from scoring.peaks import AT_RATIOS_PEAK, HIGHEST, peaks_of
+from scoring.profile.layout import PROFILE, blank_profiles
 from scoring.streams import Stream
 
 MOST_BATCHES = 500
+IS_HIGHER = " OR ".join(f"excluded.{name} > old.{name}" for name in HIGHEST)
+RAISED_PEAK = ", ".join(
+    [f"{name} = greatest(old.{name}, excluded.{name})" for name in HIGHEST]
+    + [f"{name} = CASE WHEN excluded.ratios > old.ratios THEN excluded.{name} ELSE old.{name} END" for name in AT_RATIOS_PEAK]
+)
 
 
 def waiting_shards(stream: Stream) -> list[int]:
@@ -60,8 +67,9 @@ def score_step(stream: Stream, shard: int) -> bool:
         pa.table({"account_key": accounts[kept], "state": to_binary(profiles.take(kept))}),
         ["account_key"],
     )
-    peaks = scored.peaks(np.flatnonzero(reported))
-    bulk.upsert("store_peak", peaks, ["account_key", "day"], where="excluded.score > old.score", stream=stream.name)
+    peaks = peaks_of(scored, np.flatnonzero(reported))
+    bulk.upsert("store_peak", peaks, ["account_key", "day"], RAISED_PEAK, IS_HIGHER, stream=stream.name)
+    update_campaigns(scored, np.flatnonzero(reported & (scored.campaign != 0)), first)
     update_cases(scored, np.flatnonzero(reported & scored.queued), first)
     if scored.late.any():
         late = scored.deltas.filter(scored.late)

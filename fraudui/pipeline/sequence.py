@@ -1,6 +1,7 @@
 """The second step, one worker a stream at a time: reconcile the log's records and pass deltas to the shards."""
 
 from itertools import takewhile
+from uuid import uuid4
 
 import numpy as np
 import pyarrow as pa
@@ -10,7 +11,9 @@ from django.db import transaction
 from fraudui.labels.models import Label
 from fraudui.pipeline import locks, replay
 from fraudui.pipeline.accept import CHUNK_RECORDS
-from fraudui.pipeline.dispatch import dispatch, with_population
+from fraudui.pipeline.dispatch import dispatch
+from fraudui.pipeline.labelling import apply_label_entries
+from fraudui.pipeline.population import learn_from
 from fraudui.pipeline.versions import activate, recalibrate
 from fraudui.pipeline.withdrawal import withdraw
 from fraudui.store import bulk
@@ -49,6 +52,9 @@ def sequence_step(stream: Stream) -> bool:
         return False
     elif entries[0].kind == LogEntry.Kind.RECORDS:
         _sequence_records(stream, sequencer, _run_of_records(entries))
+    elif entries[0].kind == LogEntry.Kind.LABEL:
+        labels = takewhile(lambda entry: entry.kind == LogEntry.Kind.LABEL, entries[: replay.ACCOUNTS_AT_ONCE])
+        apply_label_entries(stream, sequencer, list(labels))
     elif not _apply(stream, sequencer, entries[0]):
         return False
     sequencer.save()
@@ -62,8 +68,8 @@ def _apply(stream: Stream, sequencer: Sequencer, entry: LogEntry) -> bool:
     sequencer.position = entry.position
     if entry.kind == LogEntry.Kind.VERSION:
         activate(sequencer, Version.objects.get(pk=entry.subject or 0))
-    elif entry.kind == LogEntry.Kind.LABEL:
-        replay.rebuild_profile(stream, sequencer, Label.objects.get(pk=entry.subject or 0).account_key)
+    elif entry.kind == LogEntry.Kind.LISTS:
+        sequencer.lists_token = uuid4()
     elif entry.kind == LogEntry.Kind.WITHDRAWAL:
         withdraw(stream, sequencer, Import.objects.get(pk=entry.subject or 0), entry.backfill)
     return True
@@ -88,7 +94,7 @@ def _sequence_records(stream: Stream, sequencer: Sequencer, entries: list[LogEnt
     insert_events(stream, reconciled.events)
 
     origin = to_array(records["pointer"]) >> ROW_BITS
-    deltas = with_population(stream, deltas_of(stream, reconciled))
+    deltas = learn_from(stream, sequencer, deltas_of(stream, reconciled))
     record = to_array(deltas["record"])
     deltas = deltas.append_column("origin", pa.array(origin[record]))
     sequencer.position, done = entries[0].position, 0

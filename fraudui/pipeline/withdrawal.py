@@ -9,6 +9,8 @@ import pyarrow.compute as pc
 from django.db.models import QuerySet
 
 from fraudui.cases.models import Case, HistoryEntry
+from fraudui.pipeline.campaigns import withdraw_campaigns
+from fraudui.pipeline.history import relearn_crowd
 from fraudui.pipeline.replay import ACCOUNTS_AT_ONCE, AFTERMATH, replay
 from fraudui.pipeline.versions import recalibrate
 from fraudui.store import bulk
@@ -37,8 +39,11 @@ def withdraw(stream: Stream, sequencer: Sequencer, origin: Import, backfill: boo
             touched += [_spans(each["account_key"], each["time"], each["ended"]) for each in (events, remade)]
     if touched:
         spans = pa.concat_tables(touched)
+        _forget_scale(stream, sequencer)
         _rescore(stream, sequencer, _spans(*spans.columns), origin, backfill)
-        _forget_scale(sequencer)
+        withdraw_campaigns(stream, origin)
+        if sequencer.version and sequencer.version.author_id is None:
+            recalibrate(sequencer, sequencer.events)
 
 
 def _records(entries: QuerySet[LogEntry]) -> Iterator[pa.Table]:
@@ -104,8 +109,8 @@ def _withdraw_cases(accounts: np.ndarray, since: np.ndarray, until: np.ndarray, 
             HistoryEntry.objects.create(case=case, kind=HistoryEntry.Kind.WITHDRAWN, note=note)
 
 
-def _forget_scale(sequencer: Sequencer) -> None:
-    """The ranks, and on an emptied stream the segments too, were learned from what is now gone."""
+def _forget_scale(stream: Stream, sequencer: Sequencer) -> None:
+    """The clock and the links, and on an emptied stream the segments too, were learned from what is now gone."""
     newest = bulk.fetch(
         """SELECT max(known) FROM store_event
            WHERE stream = %(stream)s AND time > (SELECT max(latest) - interval '35 days' FROM store_import
@@ -116,5 +121,4 @@ def _forget_scale(sequencer: Sequencer) -> None:
     sequencer.clock = newest[0][0]
     if not sequencer.events:
         SegmentState.objects.filter(stream=sequencer.stream).delete()
-    if sequencer.version and sequencer.version.author_id is None:
-        recalibrate(sequencer, sequencer.events)
+    relearn_crowd(stream, sequencer)

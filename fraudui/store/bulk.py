@@ -1,17 +1,20 @@
 """Arrow tables into and out of PostgreSQL, within Django's connection and transaction."""
 
 import struct
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from tempfile import TemporaryFile
 from typing import Any
 
 import numpy as np
 import psycopg
 import pyarrow as pa
+import pyarrow.csv
 from django.db import connection
 from pgpq import ArrowToPostgresBinaryEncoder
 from psycopg.adapt import Dumper
 
 Parameters = Sequence[Any] | Mapping[str, Any]
+STREAMED_BYTES = 16 * 2**20
 _BIGINT = psycopg.postgres.types["int8"]
 
 
@@ -49,6 +52,26 @@ def execute(query: str, parameters: Parameters = ()) -> int:
 def fetch_table(query: str, parameters: Parameters, schema: pa.Schema) -> pa.Table:
     rows = fetch(query, parameters)
     return pa.table(list(zip(*rows, strict=True)), schema=schema) if rows else schema.empty_table()
+
+
+def stream_tables(query: str, parameters: Parameters, schema: pa.Schema) -> Iterator[pa.Table]:
+    """A result of any size, as one or more tables. It goes through a temporary file, so the connection stays free."""
+    with TemporaryFile() as file:
+        with _cursor() as cursor, cursor.copy(f"COPY ({query}) TO STDOUT CSV", parameters) as copy:
+            file.writelines(copy)
+        if not file.tell():
+            yield schema.empty_table()
+            return
+        file.seek(0)
+        # An unquoted empty cell is null, and a quoted one is empty text.
+        nulls = {"null_values": [""], "strings_can_be_null": True, "quoted_strings_can_be_null": False}
+        for batch in pyarrow.csv.open_csv(
+            file,
+            pyarrow.csv.ReadOptions(column_names=schema.names, block_size=STREAMED_BYTES, use_threads=False),
+            pyarrow.csv.ParseOptions(newlines_in_values=True, ignore_empty_lines=False),
+            pyarrow.csv.ConvertOptions(column_types=schema, true_values=["t"], false_values=["f"], **nulls),
+        ):
+            yield pa.Table.from_batches([batch])
 
 
 def column_list(names: Sequence[str], prefix: str = "") -> str:

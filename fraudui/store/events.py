@@ -1,6 +1,7 @@
 """Reading and writing events in bulk."""
 
-from datetime import timedelta
+from collections.abc import Iterator
+from datetime import datetime, timedelta
 
 import numpy as np
 import pyarrow as pa
@@ -36,6 +37,15 @@ def events_of_accounts(stream: Stream, accounts: np.ndarray, since: np.ndarray, 
         since=since,
         until=until,
     )
+
+
+def events_between(stream: Stream, since: datetime, until: datetime) -> Iterator[pa.Table]:
+    """In the order in which they ended, a part at a time, and without their `parts`."""
+    schema = event_schema(stream)
+    schema = schema.remove(schema.get_field_index("parts"))
+    query = f"""SELECT {bulk.column_list(schema.names)} FROM store_event
+                WHERE stream = %s AND time BETWEEN %s AND %s ORDER BY ended, key"""
+    return bulk.stream_tables(query, [stream.name, since, until], schema)
 
 
 def last_event_times(stream: Stream, accounts: np.ndarray, default: int) -> np.ndarray:

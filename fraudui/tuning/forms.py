@@ -44,13 +44,13 @@ class TuningForm(forms.Form):
     )
 
     def __init__(self, stream: Stream, base: Published, segments: list[str], data: Mapping[str, Any] | None = None):
-        super().__init__(data, initial={"based_on": base.id, "cut": base.cut})
+        super().__init__(data, initial={"based_on": base.id, "cut": base.settings.cut})
         self.stream = stream
         self.base = base
         self.segments = [DEFAULT_SEGMENT, *segments]
-        defaults = segment_weights(stream, base.weights, DEFAULT_SEGMENT)
+        defaults = segment_weights(stream, base.settings.weights, DEFAULT_SEGMENT)
         for segment in self.segments:
-            own = defaults if segment == DEFAULT_SEGMENT else base.weights.get(segment, {})
+            own = defaults if segment == DEFAULT_SEGMENT else base.settings.weights.get(segment, {})
             for metric in stream.metrics:
                 described = {"aria-label": f"{metric.label}, {segment or 'default'}"}
                 self.fields[field_name(segment, metric)] = NumberField(
@@ -65,7 +65,7 @@ class TuningForm(forms.Form):
         return [(segment, [self[field_name(segment, metric)] for metric in metrics]) for segment in self.segments]
 
     def weights(self) -> Weights:
-        weights = dict(self.base.weights)
+        weights = dict(self.base.settings.weights)
         for segment in self.segments:
             entered = {metric.name: self.cleaned_data[field_name(segment, metric)] for metric in self.stream.metrics}
             weights[segment] = {name: weight for name, weight in entered.items() if weight is not None}

@@ -1,18 +1,32 @@
-from django.conf import settings
+from django.conf import settings as project
 from django.db import models
 
-from scoring.version import DEFAULT_CUT
+from scoring.configuration import Configuration, Reference
+from scoring.models import Models
+from scoring.version import Settings
+
+
+class TrainedModel(models.Model):
+    """What one run of training made. It scores nothing until a version names it."""
+
+    stream = models.TextField()
+    payload = models.BinaryField(help_text="A `scoring.models.Models`.")
+    facts = models.JSONField(default=dict, help_text="Its label counts, features and figures.")
+    created = models.DateTimeField(auto_now_add=True)
+
+    def __str__(self) -> str:
+        return f"model {self.pk}"
 
 
 class Version(models.Model):
     """A scoring configuration. It acts from its place in the log on, and never changes once it has its reference."""
 
     stream = models.TextField()
-    weights = models.JSONField(default=dict, help_text='Segment, then metric, to weight. "" is every other segment.')
-    cut = models.FloatField(default=DEFAULT_CUT, help_text="The risk at which a case opens.")
+    settings = models.JSONField(default=dict, help_text="A `scoring.version.Settings`.")
+    model = models.ForeignKey(TrainedModel, models.PROTECT, null=True, related_name="versions")
     reference = models.JSONField(null=True, help_text="Fitted once everything before this version is scored.")
     author = models.ForeignKey(
-        settings.AUTH_USER_MODEL, models.PROTECT, null=True, related_name="+", help_text="Null for a recalibration."
+        project.AUTH_USER_MODEL, models.PROTECT, null=True, related_name="+", help_text="Null for a recalibration."
     )
     position = models.BigIntegerField(null=True, help_text="Where in the log it began to act.")
     note = models.TextField(blank=True)
@@ -20,3 +34,11 @@ class Version(models.Model):
 
     def __str__(self) -> str:
         return f"version {self.pk}"
+
+    @property
+    def chosen(self) -> Settings:
+        return Settings.from_json(self.settings)
+
+    def configuration(self) -> Configuration:
+        trained = Models.from_bytes(bytes(self.model.payload)) if self.model else Models()
+        return Configuration(self.chosen, Reference.from_json(self.reference or {}), trained)

@@ -4,7 +4,7 @@ from django.db.models import F, QuerySet
 
 from fraudui.store.models import SegmentState, Sequencer
 from fraudui.tuning.models import Version
-from scoring.version import DEFAULT_CUT, DEFAULT_SEGMENT, Weights
+from scoring.version import DEFAULT_SEGMENT, Settings, Weights
 
 
 @dataclass(frozen=True)
@@ -12,8 +12,8 @@ class Published:
     """What a lead last published. Before any has, the built-in settings, with the id 0."""
 
     id: int
-    weights: Weights
-    cut: float
+    settings: Settings
+    model_id: int | None
 
 
 def published_versions(stream: str) -> QuerySet[Version]:
@@ -21,8 +21,8 @@ def published_versions(stream: str) -> QuerySet[Version]:
 
 
 def newest_published(stream: str) -> Published:
-    newest = published_versions(stream).values_list("id", "weights", "cut").order_by("id").last()
-    return Published(*newest) if newest else Published(0, {}, DEFAULT_CUT)
+    newest = published_versions(stream).defer("reference").order_by("id").last()
+    return Published(newest.pk, newest.chosen, newest.model_id) if newest else Published(0, Settings(), None)
 
 
 def segment_names(stream: str, weights: Weights) -> list[str]:

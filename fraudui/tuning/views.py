@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 from django.contrib import messages
 from django.core.paginator import Paginator
 from django.http import Http404, HttpResponse
@@ -22,7 +24,7 @@ def tuning(request: SignedInRequest, name: str) -> HttpResponse:
         raise Http404
     stream = STREAMS[name]
     base = queries.newest_published(name)
-    names = queries.segment_names(name, base.weights)
+    names = queries.segment_names(name, base.settings.weights)
     segments = Paginator(names, SEGMENTS_A_PAGE).get_page(request.GET.get("segments"))
     form, status = TuningForm(stream, base, list(segments)), 200
 
@@ -32,7 +34,8 @@ def tuning(request: SignedInRequest, name: str) -> HttpResponse:
         if form.is_valid():
             cut, note, based_on = (form.cleaned_data[field] for field in ("cut", "note", "based_on"))
             try:
-                version = actions.publish(name, form.weights(), cut, request.user, note, based_on)
+                settings = replace(base.settings, weights=form.weights(), cut=cut)
+                version = actions.publish(name, settings, request.user, note, based_on, base.model_id)
             except actions.Superseded as refusal:
                 messages.error(request, f"{refusal} Yours was not published. These are the weights now.")
             else:

@@ -10,7 +10,7 @@ from scoring.columns import to_array
 from scoring.configuration import Configuration
 from scoring.engine import detect
 from scoring.features import Inputs, features_of
-from scoring.hashing import hash_rows
+from scoring.hashing import chances
 from scoring.history import History
 from scoring.labelling import are, label_of, on_labelled_days, only
 from scoring.peaks import groups_of, highest_of
@@ -52,11 +52,6 @@ class Examples:
 
     def where(self, kept: np.ndarray) -> "Examples":
         return Examples(*(each[..., kept] for each in vars(self).values()))
-
-
-def chances(keys: np.ndarray, purpose: int) -> np.ndarray:
-    """Uniform numbers that depend on the keys alone, so that training is repeatable."""
-    return (hash_rows([np.full(len(keys), purpose)], keys) >> 11 & 2**53 - 1) / 2**53
 
 
 def fraud_examples(inputs: Inputs, sizes: np.ndarray, share: float = 1.0) -> Examples:

@@ -4,8 +4,9 @@ import numpy as np
 import pyarrow as pa
 
 from scoring.columns import to_array, with_columns
+from scoring.hashing import chances
 from scoring.history import History
-from scoring.learn.examples import Examples, chances, fraud_examples
+from scoring.learn.examples import Examples, fraud_examples
 
 ENOUGH_INCIDENTS = 300
 MOST_COPIES = 10

@@ -9,10 +9,11 @@ from scoring.columns import to_array
 from scoring.configuration import Configuration
 from scoring.detectors import BOOSTED, DETECTORS, FOREST
 from scoring.engine import detect
+from scoring.hashing import chances
 from scoring.history import History
 from scoring.labelling import covered, on_labelled_days, only
 from scoring.learn.evaluation import incidents_of
-from scoring.learn.examples import AFTERMATH, Examples, chances, examples_of
+from scoring.learn.examples import AFTERMATH, Examples, examples_of
 from scoring.learn.fitting import fit_boosted, fit_forest
 from scoring.learn.growth import grown
 from scoring.learn.shares import fit_shares

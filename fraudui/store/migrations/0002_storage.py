@@ -17,6 +17,7 @@ CREATE TABLE store_event_logins PARTITION OF store_event FOR VALUES IN ('logins'
 CREATE TABLE store_event_payments PARTITION OF store_event FOR VALUES IN ('payments') PARTITION BY RANGE (time);
 CREATE INDEX event_key ON store_event (key);
 CREATE INDEX event_account_time ON store_event (account_key, time);
+CREATE INDEX event_time ON store_event USING brin (time) WITH (autosummarize = on);
 """
 
 # Payloads come compressed. A profile is rewritten often, so its page keeps room for the next copy.
@@ -24,6 +25,7 @@ STORAGE = """
 ALTER TABLE store_logentry ALTER payload SET STORAGE EXTERNAL;
 ALTER TABLE store_shardbatch ALTER payload SET STORAGE EXTERNAL;
 ALTER TABLE store_rawblock ALTER payload SET STORAGE EXTERNAL;
+ALTER TABLE store_crowdpart ALTER payload SET STORAGE EXTERNAL;
 ALTER TABLE store_profile SET (fillfactor = 70);
 ALTER TABLE store_peak SET (fillfactor = 90);
 """

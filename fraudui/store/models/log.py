@@ -45,6 +45,7 @@ class Sequencer(models.Model):
     clock = models.DateTimeField(null=True, help_text="When the newest record was known.")
     version = models.ForeignKey("tuning.Version", models.PROTECT, null=True, related_name="+")
     calibrated_at = models.BigIntegerField(default=0, help_text="The count of events at the last recalibration.")
+    lists_token = models.UUIDField(null=True, help_text="New with each change to the lists.")
 
     def __str__(self) -> str:
         return f"{self.stream} at {self.position}"

@@ -24,6 +24,18 @@ class SegmentState(models.Model):
         return f"{self.stream} segment {self.segment}"
 
 
+class CrowdPart(models.Model):
+    """A stream's links and reputations: a snapshot of them, or observations made since the part before."""
+
+    stream = models.TextField()
+    token = models.UUIDField(unique=True)
+    is_snapshot = models.BooleanField()
+    payload = models.BinaryField()
+
+    def __str__(self) -> str:
+        return f"part {self.pk} of the crowd of {self.stream}"
+
+
 class Peak(models.Model):
     """An account-day's highest score. Reference ranks are fitted to these."""
 
@@ -36,6 +48,18 @@ class Peak(models.Model):
     risk = models.FloatField()
     settled = models.BooleanField(help_text="Whether the account had enough history for every metric to count.")
     points = models.BinaryField(help_text="Each metric's part of the score before its segment's weight.")
+    usual = models.BinaryField(help_text="The account's baselines, which newcomers to its segment are held to.")
+    # Each detector's highest, as `scoring.peaks` gives it.
+    ratios = models.FloatField(db_default=-1)
+    signature = models.FloatField(db_default=-1)
+    links = models.FloatField(db_default=-1)
+    lists = models.FloatField(db_default=-1)
+    patterns = models.FloatField(db_default=-1)
+    xgboost = models.FloatField(db_default=-1)
+    forest = models.FloatField(db_default=-1)
+
+    class Meta:
+        indexes = [models.Index(fields=["stream", "day"], name="peak_day")]
 
     def __str__(self) -> str:
         return f"peak of {self.account_key} on day {self.day}"

@@ -12,8 +12,8 @@ def own_weights(version: Version) -> list[str]:
     """A line for each segment: the weights that differ from those it would otherwise have."""
     stream = STREAMS[version.stream]
     lines = []
-    for segment, own in sorted(version.weights.items()):
-        inherited = segment_weights(stream, version.weights if segment else {}, DEFAULT_SEGMENT)
+    for segment, own in sorted(version.chosen.weights.items()):
+        inherited = segment_weights(stream, version.chosen.weights if segment else {}, DEFAULT_SEGMENT)
         differing = [
             f"{metric.label} {own[metric.name]:g}"
             for metric in stream.metrics

@@ -1,0 +1,109 @@
+"""One case for a link that touches many accounts. Every shard adds to it, so it is kept the same in any order."""
+
+from datetime import timedelta
+
+import numpy as np
+import pyarrow as pa
+from django.db.models import Q
+from django.utils import timezone
+
+from fraudui.cases.models import Case, Evidence, HistoryEntry, Verdict
+from fraudui.pipeline import locks
+from fraudui.pipeline.casework import EPISODE_GAP, TIME_TO_DECIDE, refresh
+from fraudui.store import bulk
+from fraudui.store.models import Import, ShardBatch
+from scoring.clock import to_datetime, to_micros
+from scoring.columns import holds, to_array, to_times, with_columns
+from scoring.derived import with_shared_values
+from scoring.engine import Scored
+from scoring.reconcile import event_schema
+from scoring.reference import risk_of
+from scoring.streams import Stream
+
+RUN_UP = timedelta(days=1)
+"""A link takes several accounts to become hot. Those of this time before are part of the campaign too."""
+MOST_IN_RUN_UP = 1_000
+GAP = timedelta(microseconds=EPISODE_GAP)
+TOUCH = ("key", "time", "account_key", "namespace", "account", "hit")
+
+
+def update_campaigns(scored: Scored, rows: np.ndarray, batch: ShardBatch) -> None:
+    """`rows` are those that belong to a campaign."""
+    if len(rows):
+        locks.wait_for(batch.stream, locks.CAMPAIGNS)
+    rows = rows[np.lexsort((scored.time[rows], scored.campaign[rows]))]
+    breaks = (np.diff(scored.campaign[rows]) != 0) | (np.diff(scored.time[rows]) > EPISODE_GAP)
+    for run in np.split(rows, np.flatnonzero(breaks) + 1) if len(rows) else ():
+        _take_in(scored, run, batch)
+
+
+def withdraw_campaigns(stream: Stream, origin: Import) -> None:
+    """Forgets the touches whose events are gone. An undecided campaign with none left is withdrawn."""
+    for case in Case.objects.filter(stream=stream.name, state=Case.State.OPEN).exclude(link="").order_by("pk").select_for_update():
+        gone = bulk.execute(
+            """DELETE FROM cases_touch touch WHERE case_id = %s AND NOT EXISTS (
+                   SELECT FROM store_event WHERE stream = %s AND key = touch.key AND time = touch.time)""",
+            [case.pk, stream.name],
+        )
+        if gone and case.touches.exists():
+            refresh(case)
+        elif gone:
+            mark_withdrawn(case, origin)
+
+
+def _take_in(scored: Scored, rows: np.ndarray, batch: ShardBatch) -> None:
+    key, (first, last) = int(scored.campaign[rows[0]]), (to_datetime(time) for time in scored.time[rows[[0, -1]]])
+    same = Q(state=Case.State.OPEN) | Q(state=Case.State.CLOSED, start__lte=last + GAP, end__gte=first - GAP)
+    same |= Q(state=Case.State.CLOSED, start__lte=last, quiet_until__gte=last)
+    found = Case.objects.filter(same, account_key=key).order_by("-state", "-pk").select_for_update().first()
+    case = found or Case(stream=batch.stream, account_key=key, opened=first, start=first, end=last, risk=0, score=0)
+    goes_on = case.verdict == Verdict.FRAUD and (scored.hit[rows] & (scored.time[rows] > to_micros(case.end))).any()
+    if goes_on:
+        reopen(case, first)
+    if not found or goes_on:
+        case.due = None if batch.backfill else timezone.now() + TIME_TO_DECIDE
+
+    touches = with_columns(scored.deltas.take(rows), hit=scored.hit[rows])
+    touches = [with_columns(touches, time=to_times(to_array(touches["start"]))).select(TOUCH)]
+    if first <= case.opened:
+        link, case.account = scored.campaign_link(int(rows[0]))
+        case.link, case.opened, case.namespace = link.name, first, touches[0]["namespace"][0].as_py()
+        touches += _run_up(scored.stream, case, link.field)
+    touched = pa.concat_tables(touches).group_by(TOUCH[:-1]).aggregate([("hit", "any")]).rename_columns(TOUCH)
+    case.start, case.end = min(case.start, to_datetime(to_array(touched["time"]).min())), max(case.end, last)
+    case.episodes = [[to_micros(case.start), to_micros(case.end)]]
+    _keep_evidence(case, scored, rows, batch)
+    bulk.upsert("cases_touch", touched, ["case_id", "key", "time"], "hit = true", "excluded.hit", case_id=case.pk)
+    refresh(case)
+    if not found or goes_on:
+        HistoryEntry.objects.create(case=case, kind=HistoryEntry.Kind.REOPENED if found else HistoryEntry.Kind.OPENED)
+
+
+def _keep_evidence(case: Case, scored: Scored, rows: np.ndarray, batch: ShardBatch) -> None:
+    scores = scored.campaign_score(rows)
+    if scores.max() <= case.score or not case.is_open:
+        case.save()
+        return
+    breakdown = scored.explain_campaign(int(rows[np.argmax(scores)]))
+    case.score, case.risk = float(scores.max()), float(risk_of(scores.max()))
+    add_evidence(case, breakdown, batch)
+
+
+def _run_up(stream: Stream, case: Case, field: str | None) -> list[pa.Table]:
+    tests = {"range": "number ^@ rtrim(%(value)s, '*')", "network": "'AS' || asn = %(value)s"}
+    if field is None:
+        return []
+    schema = event_schema(stream)
+    events = bulk.fetch_table(
+        f"""SELECT {bulk.column_list(schema.names)} FROM store_event
+            WHERE stream = %(stream)s AND time BETWEEN %(since)s AND %(until)s AND ended <= %(until)s
+            AND {tests.get(field, f'"{field}" = %(value)s')} ORDER BY time DESC LIMIT {MOST_IN_RUN_UP}""",
+        {"stream": stream.name, "since": case.opened - RUN_UP, "until": case.opened, "value": case.account},
+        schema,
+    )
+    events, campaigns = with_shared_values(stream, events), stream.campaigns
+    missed = holds(campaigns.miss, events)
+    # Only a hit that followed a miss on the same account is surely the campaign's.
+    was_missed = np.isin(to_array(events["account_key"]), to_array(events["account_key"])[missed])
+    hit = holds(campaigns.hit, events) & was_missed & (not campaigns.hits_open_cases)
+    return [with_columns(events, hit=hit).filter(missed | hit).select(TOUCH)]

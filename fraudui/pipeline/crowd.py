@@ -1,0 +1,81 @@
+"""Keeps a stream's crowd in PostgreSQL, as a snapshot and a journal of the observations since.
+
+It is too large to write at each step. A process holds its own copy, and reads only the parts that others have added.
+"""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from functools import partial
+from uuid import UUID, uuid4
+
+import numpy as np
+from django.db import transaction
+
+from fraudui.store import bulk
+from scoring.population import Crowd
+from scoring.population.layout import OBSERVATION
+from scoring.population.observe import observe
+from scoring.streams import Stream
+
+LONGEST_JOURNAL = 500_000
+MOST_PARTS = 2_000
+
+
+@dataclass
+class Copy:
+    stream: Stream
+    crowd: Crowd
+    token: UUID | None = None
+    """Of the last part that it holds. Ids would recur after a rollback or a restore."""
+    journalled: int = 0
+    parts: int = 0
+
+    def record(self, observations: np.ndarray) -> None:
+        """For observations that the crowd has just learned. Only the sequencer may."""
+        self.journalled, self.parts = self.journalled + len(observations), self.parts + 1
+        if self.journalled > LONGEST_JOURNAL or self.parts > MOST_PARTS:
+            self.replace(self.crowd)
+        else:
+            self._append(observations.tobytes(), is_snapshot=False)
+
+    def replace(self, crowd: Crowd) -> None:
+        self.crowd, self.journalled, self.parts = crowd, 0, 0
+        bulk.execute("DELETE FROM store_crowdpart WHERE stream = %s", [self.stream.name])
+        self._append(crowd.to_bytes(), is_snapshot=True)
+
+    def _append(self, payload: bytes, is_snapshot: bool) -> None:
+        self.token = uuid4()
+        query = "INSERT INTO store_crowdpart (stream, token, is_snapshot, payload) VALUES (%s, %s, %s, %b)"
+        bulk.execute(query, [self.stream.name, self.token, is_snapshot, payload])
+
+
+_copies: dict[str, Copy] = {}
+
+
+@contextmanager
+def borrowed(stream: Stream) -> Iterator[Copy]:
+    """The copy goes back only on commit, so one that a failed step has changed is never used again."""
+    copy = _caught_up(stream, _copies.pop(stream.name, None))
+    yield copy
+    transaction.on_commit(partial(_copies.__setitem__, stream.name, copy))
+
+
+def _caught_up(stream: Stream, copy: Copy | None) -> Copy:
+    token = copy and copy.token
+    parts = bulk.fetch(
+        """SELECT token, is_snapshot, CASE WHEN token IS DISTINCT FROM %(token)s::uuid THEN payload END
+           FROM store_crowdpart WHERE stream = %(stream)s
+           AND id >= coalesce((SELECT id FROM store_crowdpart WHERE token = %(token)s::uuid), 0) ORDER BY id""",
+        {"stream": stream.name, "token": token},
+    )
+    if copy is None or not parts or parts[0][0] != token:
+        copy = Copy(stream, Crowd.blank())
+    for copy.token, is_snapshot, payload in parts:
+        if payload is not None and is_snapshot:
+            copy.crowd = Crowd.from_bytes(payload)
+        elif payload is not None:
+            observations = np.frombuffer(payload, OBSERVATION).copy()
+            observe(stream, copy.crowd, observations)
+            copy.journalled, copy.parts = copy.journalled + len(observations), copy.parts + 1
+    return copy
