@@ -16,6 +16,7 @@ from scoring.version import DEFAULT_SEGMENT, segment_weights
 
 LOOKS_LIKE_FRAUD, MOSTLY = 4.0, 0.02
 PEER_QUANTILE, FEWEST_PEERS, MOST_SEGMENTS = 0.95, 2, 200
+HABIT_QUANTILES, FEWEST_FOR_HABITS = (0.03, 0.97), 10
 FIRST_CHECKPOINT = 2_000
 GROWTH = 1.5
 MOST_PEAKS = 500_000
@@ -76,7 +77,7 @@ def calibrate(stream: Stream, configuration: Configuration, peaks: pa.Table) -> 
     knots[BLEND] = _blend_knots(blended, day_count, settings.blend)
     whole_days = np.unique(days, return_counts=True)[1][-15:-1]
     daily = float(whole_days.mean()) if len(whole_days) else 0.0
-    return Reference(knots, _peers(stream, peaks.filter(~extreme)), len(peaks), daily)
+    return Reference(knots, *_peers(stream, peaks.filter(~extreme)), len(peaks), daily)
 
 
 def _blend_knots(blended: np.ndarray, days: int, kind: str) -> list[float]:
@@ -88,13 +89,16 @@ def _blend_knots(blended: np.ndarray, days: int, kind: str) -> list[float]:
     return rising(knots)
 
 
-def _peers(stream: Stream, peaks: pa.Table) -> dict[str, list[list[float]]]:
+def _peers(stream: Stream, peaks: pa.Table) -> tuple[dict[str, list[list[float]]], dict[str, list[list[float]]]]:
     usual = to_matrix(peaks["usual"], np.float16, 2 * len(stream.metrics)).astype(np.float32)
     codes, names = to_codes(peaks["segment"])
-    accounts, peers = to_array(peaks["account_key"]), {}
+    shares = to_matrix(peaks["habits"], np.float16, len(stream.habits)).astype(np.float32)
+    accounts, peers, habits = to_array(peaks["account_key"]), {}, {}
     groups = {names[code]: codes == code for code in np.argsort(-np.bincount(codes), kind="stable")[:MOST_SEGMENTS]}
     for name, own in (groups | {DEFAULT_SEGMENT: np.ones(len(peaks), bool)}).items():
         if len(np.unique(accounts[own])) >= (FEWEST_PEERS if name else 10 * FEWEST_PEERS):
             hour, day = np.expm1(np.quantile(usual[own], PEER_QUANTILE, axis=0).astype(float)).reshape(2, -1) + 1e-6
             peers[name] = [hour.tolist(), day.tolist(), (5 * day).tolist()]
-    return peers
+        if len(np.unique(accounts[own])) >= FEWEST_FOR_HABITS:
+            habits[name] = np.quantile(shares[own], HABIT_QUANTILES, axis=0).astype(float).tolist()
+    return peers, habits

@@ -17,6 +17,8 @@ class Reference:
     """For each detector that needs no training, and for BLEND."""
     peers: dict[str, list[list[float]]] = field(default_factory=dict)
     """For each segment, by window and metric, what its busiest settled accounts do. Newcomers are held to that."""
+    habits: dict[str, list[list[float]]] = field(default_factory=dict)
+    """For each segment, the lowest and the highest share of each habit among nearly all its settled accounts."""
     account_days: int = 0
     daily_accounts: float = 0.0
 

@@ -66,6 +66,7 @@ def _deltas(
             "until": until,
             "usage": to_binary(change[record].astype(np.float32)),
             "marks": to_binary(new_marks[record]),
+            "contact": marks[after, 0],
             "fresh": (before < 0) | (new_marks[record, 0] > 0),
             "legit": np.zeros(len(record), bool),
         }

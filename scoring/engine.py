@@ -12,14 +12,14 @@ from scoring.columns import to_array
 from scoring.configuration import BLEND, Configuration
 from scoring.detectors import DETECTORS, RATIOS, Batch
 from scoring.detectors.links import heat_in_words, hit_by_campaign
-from scoring.population.links import HOT
-from scoring.streams.declaration import Link
 from scoring.detectors.patterns import demands_case
 from scoring.features import Inputs
 from scoring.population.layout import TARGETED
+from scoring.population.links import HOT
 from scoring.profile.layout import unpack_currency
 from scoring.reference import RARITIES, rarity_at, rarity_of, risk_of
 from scoring.streams import Stream
+from scoring.streams.declaration import Link
 
 FAR_PAST_THE_CUT = 1.5
 """An account that a campaign covers has a case of its own too if its own usage is this much rarer than the cut."""

@@ -10,7 +10,7 @@ import pyarrow as pa
 from scoring.columns import from_binary, to_array, to_matrix
 from scoring.population.layout import CROWD_VIEW, LINK_VIEW, MOST_BINS, NO_CELL
 from scoring.profile.advance import advance
-from scoring.profile.layout import WINDOWS
+from scoring.profile.layout import WEEK_WINDOW, WINDOWS
 from scoring.profile.views import Features
 from scoring.streams import Kind, Stream
 from scoring.streams.declaration import Metric
@@ -74,7 +74,7 @@ class Feature:
     """Completes "Its ... is"."""
     read: Callable[[Inputs], np.ndarray]
     relative: bool = False
-    """Measured against the account's own past, and 0 where nothing is unusual."""
+    """Of the last day at most, against the account's own past. It is about 0 where nothing is unusual."""
 
 
 @cache
@@ -121,8 +121,11 @@ def _of_the_account(stream: Stream) -> dict[str, Feature]:
         "contact_overlap": Feature("overlap with known fraud's contacts", _context("overlap")),
         "surprise": Feature(f"{stream.noun}'s surprise", _context("surprise"), True),
         "chance": Feature(f"{stream.noun}'s part in the surprises", _context("chance")),
-        "slow_evidence": Feature("surprises of the last weeks", _context("evidence", 0), True),
+        "slow_evidence": Feature("surprises of the last weeks", _context("evidence", 0)),
         "fast_evidence": Feature("surprises of the last hours", _context("evidence", 1), True),
+        "account_score": Feature("signature score", _context("account_score"), True),
+        "usual_contact": Feature(f"{stream.contact}'s familiarity", _context("vouched")),
+        "usual_share": Feature("recent share with usual contacts", _context("vouched_share")),
         "hour": Feature("hour of the day", _column("hour")),
     }
     if stream.size:
@@ -147,7 +150,10 @@ def _of_a_window(stream: Stream, metric: Metric, index: int, window: int) -> dic
         return value(inputs) / np.maximum(inputs.features.baselines[:, window, index] + floor, 1e-9)
 
     name, label = f"{metric.name}_{WINDOWS[window]}", f"{metric.label.lower()} this {WINDOWS[window]}"
-    return {name: Feature(label, value), f"{name}_ratio": Feature(f"{label} over its usual", ratio, True)}
+    return {
+        name: Feature(label, value),
+        f"{name}_ratio": Feature(f"{label} over its usual", ratio, window != WEEK_WINDOW),
+    }
 
 
 def _context(name: str, index: int | None = None) -> Callable[[Inputs], np.ndarray]:

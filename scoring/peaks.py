@@ -15,7 +15,7 @@ from scoring.profile.tables import metric_table
 
 HIGHEST = ("score", "risk", *DETECTORS)
 """Each is the day's highest. A trained detector's is a rarity, which outlasts its model. An absent one's is -1."""
-AT_RATIOS_PEAK = ("segment", "settled", "points", "usual")
+AT_RATIOS_PEAK = ("segment", "settled", "points", "usual", "habits")
 
 
 def peaks_of(scored: Scored, rows: np.ndarray) -> pa.Table:
@@ -42,6 +42,7 @@ def peaks_of(scored: Scored, rows: np.ndarray) -> pa.Table:
             "settled": context["history_days"] >= SETTLED_DAYS,
             "points": to_binary(RATIOS.points(batch)),
             "usual": to_binary(np.log1p(batch.inputs.features.baselines[:, :2] / units[:, None]).astype(np.float16)),
+            "habits": to_binary(context["habits"][:, : len(scored.stream.habits)].astype(np.float16)),
         }
     )
 

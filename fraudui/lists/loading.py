@@ -1,10 +1,8 @@
 """The lists as scoring uses them. Each process indexes them once, and a large import outlasts small edits beside it."""
 
 from datetime import datetime
-from functools import lru_cache
 from uuid import UUID
 
-import numpy as np
 import pyarrow as pa
 
 from fraudui.store import bulk

@@ -7,7 +7,7 @@ import pyarrow as pa
 from django.db.models import Q
 from django.utils import timezone
 
-from fraudui.cases.models import Case, Evidence, HistoryEntry, Verdict
+from fraudui.cases.models import Case, HistoryEntry, Verdict
 from fraudui.pipeline import locks
 from fraudui.pipeline.casework import EPISODE_GAP, TIME_TO_DECIDE, refresh
 from fraudui.store import bulk
@@ -39,7 +39,12 @@ def update_campaigns(scored: Scored, rows: np.ndarray, batch: ShardBatch) -> Non
 
 def withdraw_campaigns(stream: Stream, origin: Import) -> None:
     """Forgets the touches whose events are gone. An undecided campaign with none left is withdrawn."""
-    for case in Case.objects.filter(stream=stream.name, state=Case.State.OPEN).exclude(link="").order_by("pk").select_for_update():
+    for case in (
+        Case.objects.filter(stream=stream.name, state=Case.State.OPEN)
+        .exclude(link="")
+        .order_by("pk")
+        .select_for_update()
+    ):
         gone = bulk.execute(
             """DELETE FROM cases_touch touch WHERE case_id = %s AND NOT EXISTS (
                    SELECT FROM store_event WHERE stream = %s AND key = touch.key AND time = touch.time)""",

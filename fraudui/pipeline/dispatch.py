@@ -11,9 +11,7 @@ from fraudui.stack.wake import wake
 from fraudui.store import bulk
 from fraudui.store.models import Sequencer
 from fraudui.store.payloads import pack
-from scoring.columns import to_array, to_codes
-from scoring.population import Population
-from scoring.streams import Stream
+from scoring.columns import to_array
 
 
 def dispatch(sequencer: Sequencer, deltas: pa.Table, *, backfill: bool, replay: bool = False) -> None:

@@ -4,7 +4,6 @@ from dataclasses import dataclass
 from datetime import datetime, timedelta
 
 import numpy as np
-from django.db.models import Max
 
 from fraudui.labels.scoring import labels_at
 from fraudui.pipeline import crowd
@@ -45,7 +44,9 @@ def sample_of(stream: Stream, since: datetime, until: datetime, most: int = MOST
     query = "SELECT count(*) FROM store_event WHERE stream = %s AND time BETWEEN %s AND %s"
     share = min(1.0, most / max(bulk.fetch(query, [stream.name, since, until])[0][0], 1))
     labels = labels_at(stream.name, sequencer.position)
-    labels = labels.filter((to_array(labels["end"]) >= to_micros(since)) & (to_array(labels["start"]) <= to_micros(until)))
+    labels = labels.filter(
+        (to_array(labels["end"]) >= to_micros(since)) & (to_array(labels["start"]) <= to_micros(until))
+    )
     labelled = to_array(labels[::-1]["account_key"].unique())[:MOST_LABELLED_ACCOUNTS]
     history = History.of(
         blank_population(stream, sequencer),

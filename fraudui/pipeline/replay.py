@@ -10,10 +10,10 @@ import numpy as np
 import pyarrow as pa
 from django.utils import timezone
 
+from fraudui.labels.scoring import labels_at
 from fraudui.pipeline import locks
 from fraudui.pipeline.dispatch import dispatch
 from fraudui.pipeline.population import look_up
-from fraudui.labels.scoring import labels_at
 from fraudui.store import bulk
 from fraudui.store.events import events_of_accounts, last_event_times
 from fraudui.store.models import ReplayRequest, Sequencer
@@ -21,7 +21,7 @@ from scoring.clock import DAY, NEVER, to_micros
 from scoring.columns import to_array, to_times
 from scoring.deltas import replayed_deltas
 from scoring.labelling import apply_labels, only
-from scoring.streams import TIMESTAMP, Stream
+from scoring.streams import Stream
 
 HISTORY = 90 * DAY
 AFTERMATH = 7 * DAY

@@ -8,6 +8,7 @@ from django.db import transaction
 
 from fraudui.pipeline import locks
 from fraudui.pipeline.accept import CHUNK_RECORDS
+from fraudui.pipeline.campaigns import update_campaigns
 from fraudui.pipeline.casework import update_cases
 from fraudui.pipeline.replay import request_replays
 from fraudui.pipeline.versions import configuration_for
@@ -17,7 +18,6 @@ from fraudui.store.models import ShardBatch
 from fraudui.store.payloads import unpack
 from scoring.columns import to_array, to_binary
 from scoring.engine import score
-from fraudui.pipeline.campaigns import update_campaigns
 from scoring.peaks import AT_RATIOS_PEAK, HIGHEST, peaks_of
 from scoring.profile.layout import PROFILE, blank_profiles
 from scoring.streams import Stream
@@ -26,7 +26,10 @@ MOST_BATCHES = 500
 IS_HIGHER = " OR ".join(f"excluded.{name} > old.{name}" for name in HIGHEST)
 RAISED_PEAK = ", ".join(
     [f"{name} = greatest(old.{name}, excluded.{name})" for name in HIGHEST]
-    + [f"{name} = CASE WHEN excluded.ratios > old.ratios THEN excluded.{name} ELSE old.{name} END" for name in AT_RATIOS_PEAK]
+    + [
+        f"{name} = CASE WHEN excluded.ratios > old.ratios THEN excluded.{name} ELSE old.{name} END"
+        for name in AT_RATIOS_PEAK
+    ]
 )
 
 

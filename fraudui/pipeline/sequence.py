@@ -8,7 +8,6 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from django.db import transaction
 
-from fraudui.labels.models import Label
 from fraudui.pipeline import locks, replay
 from fraudui.pipeline.accept import CHUNK_RECORDS
 from fraudui.pipeline.dispatch import dispatch

@@ -1,6 +1,5 @@
 """Versions coming into force, and getting their reference ranks."""
 
-from dataclasses import replace
 from datetime import datetime
 from functools import lru_cache
 
@@ -15,7 +14,14 @@ from scoring.detectors import DETECTORS
 from scoring.streams import Stream
 
 PEAKS = pa.schema(
-    {"account_key": pa.int64(), "day": pa.int32(), "segment": pa.string(), "points": pa.large_binary(), "usual": pa.large_binary()}
+    {
+        "account_key": pa.int64(),
+        "day": pa.int32(),
+        "segment": pa.string(),
+        "points": pa.large_binary(),
+        "usual": pa.large_binary(),
+        "habits": pa.large_binary(),
+    }
     | dict.fromkeys(DETECTORS, pa.float64())
 )
 
@@ -40,7 +46,9 @@ def configuration_for(stream: Stream, batch: ShardBatch) -> Configuration | None
         return None
     version = versions.select_for_update(no_key=True).get()
     if version.reference is None:
-        version.reference = calibrate(stream, version.configuration(), honest_peaks(stream, version.position or 0)).to_json()
+        version.reference = calibrate(
+            stream, version.configuration(), honest_peaks(stream, version.position or 0)
+        ).to_json()
         version.save(update_fields=["reference"])
     return version.configuration()
 

@@ -10,7 +10,7 @@ from scoring.streams.declaration import Link
 from scoring.words import counted
 
 REPUTATION_WEIGHT, OVERLAP_WEIGHT = 20.0, 6.0
-USUAL_CONTACT = 0.5
+USUAL_CONTACT, VOUCHED = 0.5, 0.1
 
 
 class Links(Detector):
@@ -42,7 +42,8 @@ def hit_by_campaign(inputs: Inputs) -> np.ndarray:
 
 
 def _strangeness(inputs: Inputs) -> np.ndarray:
-    return 1 / (1 + np.exp(2 - inputs.context["surprise"].astype(float)))
+    context = inputs.context
+    return np.where(context["vouched"], VOUCHED, 1) / (1 + np.exp(2 - context["surprise"].astype(float)))
 
 
 def _parts(inputs: Inputs) -> tuple[np.ndarray, np.ndarray, np.ndarray]:

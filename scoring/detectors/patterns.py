@@ -1,27 +1,62 @@
-"""Rules: those that a lead wrote, and those that were mined from labels and adopted."""
+"""Usage patterns: a newcomer whose habits are unlike its segment's, and rules that a lead wrote or adopted."""
 
 import numpy as np
 
-from scoring.configuration import Configuration
 from scoring.detectors.detector import Batch, Detector
+from scoring.profile.baselines import SETTLED_DAYS
+from scoring.profile.judging import HABIT_MEMORY
+from scoring.streams.declaration import TIME_HABITS
+
+NATS_A_POINT = 10
+"""So much evidence against a newcomer weighs as much as a rule."""
+MARGIN = 0.02
+FIRST_CONTACTS = 8
+"""Everyone's first contacts are new."""
 
 
 class Patterns(Detector):
-    name, label, share = "patterns", "Rules", 0.15
+    name, label, share = "patterns", "Patterns", 0.15
     priors = dict.fromkeys(("calls", "logins", "payments"), (0.0, 0.1, 0.2, 0.3, 0.45, 0.65, 1.0, 2.0, 5.0))
 
-    def is_ready(self, configuration: Configuration) -> bool:
-        return bool(configuration.settings.rules)
-
     def score(self, batch: Batch) -> np.ndarray:
-        rules = batch.configuration.settings.rules
-        return sum((rule.weight * rule.holds(batch.inputs) for rule in rules), np.zeros(len(batch.inputs)))
+        scores, context = np.zeros(len(batch.inputs)), batch.inputs.context
+        rows = np.flatnonzero((context["history_days"] < SETTLED_DAYS) & (context["events"] > FIRST_CONTACTS))
+        if len(rows) and batch.configuration.reference.habits:
+            scores[rows] = _oddities(batch, rows)[0].sum(axis=1) / NATS_A_POINT
+        return sum((rule.weight * rule.holds(batch.inputs) for rule in batch.configuration.settings.rules), scores)
 
     def reasons(self, batch: Batch) -> list[str]:
+        stream, context = batch.stream, batch.inputs.context[0]
         rules = sorted(batch.configuration.settings.rules, key=lambda rule: (-rule.opens_case, -rule.weight))
-        return [f"Rule “{rule.name}”: {rule.in_words(batch.stream)}" for rule in rules if rule.holds(batch.inputs)[0]]
+        reasons = [f"Rule “{rule.name}”: {rule.in_words(stream)}" for rule in rules if rule.holds(batch.inputs)[0]]
+        if context["history_days"] < SETTLED_DAYS and context["events"] > FIRST_CONTACTS:
+            (nats,), (bounds,) = _oddities(batch, np.zeros(1, int))
+            for index in (index for index in np.argsort(-nats) if nats[index] >= 1):
+                share, bound = context["habits"][index], bounds[index]
+                reasons.append(
+                    f"A new account, with {share:.0%} of its {stream.name} {stream.habits[index].label}; "
+                    f"in its segment nearly all have {'under' if share > bound else 'over'} {bound:.0%}"
+                )
+        return reasons
 
 
 def demands_case(batch: Batch) -> np.ndarray:
     rules = (rule for rule in batch.configuration.settings.rules if rule.opens_case)
     return np.any([np.zeros(len(batch.inputs), bool), *(rule.holds(batch.inputs) for rule in rules)], axis=0)
+
+
+def _oddities(batch: Batch, rows: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """By row and habit: the log likelihood ratio of its share against the nearest that its segment has, and that one."""
+    habits, known, (codes, names) = batch.stream.habits, batch.configuration.reference.habits, batch.segments
+    anything = [[0.0] * len(habits), [1.0] * len(habits)]
+    # A segment too small to be measured may be unlike all the others, so it is held to nothing.
+    ranges = np.array([known.get(name, anything) for name in names])[codes[rows]]
+    context = batch.inputs.context[rows]
+    events = np.minimum(context["events"], HABIT_MEMORY)[:, None]
+    shares = context["habits"][:, : len(habits)].astype(float).clip(1e-6, 1 - 1e-6)
+    low = np.where([habit.new for habit in habits], 0, ranges[:, 0] - MARGIN)
+    high = ranges[:, 1] + MARGIN + np.where([habit.new for habit in habits], FIRST_CONTACTS / events, 0)
+    bounds = shares.clip(low, high)
+    nats = events * (shares * np.log(shares / bounds) + (1 - shares) * np.log((1 - shares) / (1 - bounds)))
+    # A few days say little about the hours that an account keeps.
+    return nats * [habit not in TIME_HABITS for habit in habits], bounds

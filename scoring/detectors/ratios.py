@@ -16,17 +16,26 @@ from scoring.streams import Stream
 from scoring.version import DEFAULT_SEGMENT, Weights, segment_floors, segment_weights
 
 WINDOW_WEIGHTS = (1.0, 1.0, 0.5)
+VOUCHED_RELIEF = 0.6
 MOVEMENT_REACH = (1.0, 1.0, 0.3)
-DISCOUNTS = ("", "short history", NEWCOMER, "no longer going on", "trusted", "its segment is busy")
-PLAIN, SHORT_HISTORY, PEERS, STOPPED, TRUSTED, MOVED = range(len(DISCOUNTS))
+DISCOUNTS = (
+    "",
+    "short history",
+    NEWCOMER,
+    "no longer going on",
+    "trusted",
+    "its segment is busy",
+    "mostly with usual contacts",
+)
+PLAIN, SHORT_HISTORY, PEERS, STOPPED, TRUSTED, MOVED, VOUCHED = range(len(DISCOUNTS))
 TERM = np.dtype([("baseline", "f4"), ("floor", "f4"), ("share", "f4"), ("discount", "i4")])
 
 
 class Ratios(Detector):
     name, label, share = "ratios", "Baseline ratios", 0.3
     priors = {
-        "calls": (0.0, 0.3, 1.5, 4.0, 7.5, 11.5, 16.0, 25.0, 43.0),
-        "logins": (0.0, 0.3, 1.5, 4.0, 7.5, 11.5, 16.0, 25.0, 43.0),
+        "calls": (0.0, 0.2, 0.8, 2.0, 4.0, 7.0, 11.0, 22.0, 46.0),
+        "logins": (0.0, 0.2, 0.8, 2.4, 4.5, 7.0, 10.0, 15.0, 26.0),
         "payments": (0.0, 0.3, 1.5, 4.0, 7.5, 11.5, 16.0, 25.0, 43.0),
     }
 
@@ -151,6 +160,8 @@ def _points(
                     share, discount = 0.0, STOPPED
                 elif doublings and relief[row] and metric.is_volume:
                     share, discount = share * (1 - relief[row]), TRUSTED
+                elif doublings and context.vouched_share > 0.5:
+                    share, discount = share * (1 - VOUCHED_RELIEF * (2 * context.vouched_share - 1)), VOUCHED
                 points[row, index] += WINDOW_WEIGHTS[window] * share * doublings
                 if len(details):
                     term = details[window, index]

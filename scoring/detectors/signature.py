@@ -13,15 +13,13 @@ QUIET_TIME = 0.25
 class Signature(Detector):
     name, label, share = "signature", "Signature", 0.4
     priors = {
-        "calls": (0.0, 3.0, 5.0, 7.0, 10.0, 14.0, 20.0, 35.0, 70.0),
-        "logins": (0.0, 3.0, 5.0, 7.0, 10.0, 14.0, 20.0, 35.0, 70.0),
+        "calls": (0.0, 2.2, 3.8, 5.7, 8.5, 13.5, 22.0, 45.0, 120.0),
+        "logins": (0.0, 0.2, 0.6, 1.4, 3.3, 5.6, 8.0, 13.0, 26.0),
         "payments": (0.0, 3.0, 5.0, 7.0, 10.0, 14.0, 20.0, 35.0, 70.0),
     }
 
     def score(self, batch: Batch) -> np.ndarray:
-        context = batch.inputs.context
-        # An ordinary event after a run of strange ones is not itself the fraud.
-        score = context["account_score"].astype(float) * context["chance"] ** 2
+        score = batch.inputs.context["account_score"].astype(float)
         return score * ~(batch.inputs.crowd["miss"] & batch.stream.campaigns.hits_open_cases)
 
     def reasons(self, batch: Batch) -> list[str]:

@@ -11,6 +11,7 @@ from scoring.profile.baselines import FIRST_MONTH, baseline_of, close_day
 from scoring.profile.judging import WHOLE_HABIT, judge, learn
 from scoring.profile.layout import (
     DAY_WINDOW,
+    ESTABLISHED,
     HOUR_WINDOW,
     MOST_HABITS,
     MOST_METRICS,
@@ -19,7 +20,7 @@ from scoring.profile.layout import (
     WINDOWS,
     pack_currency,
 )
-from scoring.profile.novelty import ABSENT, FIRST, NEW, USUAL, recall
+from scoring.profile.novelty import ABSENT, FIRST, NEW, USUAL, is_established, recall, settle_values
 from scoring.profile.rhythm import accept_slot, usual_shares
 from scoring.profile.signature import age_signature, fade_evidence
 from scoring.profile.tables import component_table, memory_table, metric_table
@@ -30,6 +31,9 @@ from scoring.streams import Stream
 TOO_LATE = 20 * HOUR
 """A record this far behind its account may have missed the day's window. It is left to a replay."""
 OVERLAP_FADES_IN = 14 * DAY
+LATELY, LEAST_HEFT = 12 * HOUR, 0.2
+"""Recent events weigh by their cost in typical charges, and at least this much."""
+ORDINARY_DAY, ORDINARY_EVIDENCE = 0.8, 12.0
 TRUST_DAYS, TRUST_DAILY_EVENTS = 28, 50
 
 
@@ -39,7 +43,7 @@ def advance(
     """Updates the profiles in place."""
     rows = np.zeros(len(deltas), DELTA)
     rows["profile"] = profile_of
-    for name in ("key", "known", "start", "since", "until", "typical_charge", "fresh", "legit", "ignored"):
+    for name in ("key", "known", "start", "since", "until", "typical_charge", "contact", "fresh", "legit", "ignored"):
         rows[name] = to_array(deltas[name])
     codes, currencies = to_codes(deltas["currency"])
     rows["currency"] = np.array([pack_currency(currency) for currency in currencies], np.uint32)[codes]
@@ -48,7 +52,10 @@ def advance(
             0, 1e9
         )
     matches = Matcher(deltas)
-    rows["habits"] = sum(matches(habit.where) << place for place, habit in enumerate(stream.habits))
+    for field, new in ("habits", False), ("habits_if_new", True):
+        rows[field] = sum(
+            matches(habit.where) << place for place, habit in enumerate(stream.habits) if habit.new == new
+        )
 
     usage = to_matrix(deltas["usage"], np.float32, len(stream.metrics))
     marks = to_matrix(deltas["marks"], np.uint16, len(stream.memories))
@@ -91,10 +98,17 @@ def _advance(
             if marks[row, index]:
                 memory = memories[index]
                 standings[index], places[index] = recall(profile, memory.start, memory.end, marks[row, index])
+                context.vouched |= memory.vouches and profile.remembered[places[index]] & ESTABLISHED > 0
+        if delta.contact and not marks[row, 0]:
+            context.vouched |= is_established(profile, memories[0].start, memories[0].end, delta.contact)
+        heft = LEAST_HEFT * delta.fresh
         for index in range(len(metrics)):
             metric = metrics[index]
             amount = _amount(profile, metric, index, delta, usage[row, index], standings[max(metric.memory, 0)])
             counts[index], sums[index] = (0.0, amount) if metric.accrues else (amount, 0.0)
+            if metric.is_money and amount > 0 and delta.typical_charge:
+                heft += amount / delta.typical_charge
+        profile.lately, profile.lately_vouched = profile.lately + heft, profile.lately_vouched + heft * context.vouched
         add_usage(profile, counts, delta.start, delta.start)
         add_usage(profile, sums, delta.since, delta.until)
 
@@ -121,10 +135,13 @@ def _move_clock(profile: Profile, metrics: np.ndarray, delta: Profile) -> None:
     if profile.clock != NEVER:
         if delta.until // DAY > profile.clock // DAY:
             trust = close_day(profile, metrics, delta.until)
+            settle_values(profile, trust > ORDINARY_DAY and profile.evidence[PACES - 1] < ORDINARY_EVIDENCE)
             age_signature(profile, delta.until, delta.key)
             if profile.typical_charge and delta.typical_charge and delta.currency == profile.currency:
                 profile.typical_charge *= (delta.typical_charge / profile.typical_charge) ** (trust / 2)
         fade_evidence(profile, delta.until)
+        fade = np.exp((profile.clock - delta.until) / LATELY)
+        profile.lately, profile.lately_vouched = profile.lately * fade, profile.lately_vouched * fade
         if profile.overlap:
             profile.overlap *= np.exp((profile.clock - delta.until) / OVERLAP_FADES_IN)
     move_windows(profile, delta.until)
@@ -176,6 +193,7 @@ def _describe(profile: Profile, delta: Profile, crowd: Profile, context: Profile
     context.clock, context.history_days, context.events = profile.clock, profile.history_days, profile.events
     context.typical_charge, context.currency = profile.typical_charge, profile.currency
     context.movement, context.overlap = crowd.movement, profile.overlap
+    context.vouched_share = profile.lately_vouched / profile.lately if profile.lately else 0
     is_past = profile.history_days >= FIRST_MONTH
     context.growth = (profile.busiest_day + 1) / (profile.first_month_day + 1) if is_past else 1.0
     for pace in range(PACES):

@@ -23,7 +23,10 @@ from scoring.profile.windows import Profile
 
 HABIT_MEMORY, WHOLE_HABIT = 60, 0xFFFF
 SIZES_TO_JUDGE = 10
-SIZE_WEIGHT = 1.0
+SIZE_WEIGHT = 0.7
+OVERLAPPING = 0.6
+"""Components tell partly the same story, so all but the most surprising count this much."""
+VOUCHED_WEIGHT, VOUCHES_UP_TO = 0.15, 40.0
 EVENTS_TO_JUDGE_NOVELTY = 4
 
 
@@ -39,7 +42,7 @@ def judge(
     context: Profile,
 ) -> float:
     """Fills in the context, and returns the trust in the event."""
-    total = 0.0
+    total = strongest = 0.0
     for index in range(len(components)):
         component, cell = components[index], crowd.cells[index]
         if component.is_novelty and cell != NO_CELL:
@@ -58,7 +61,8 @@ def judge(
             own = own_share(profile, component, cell, crowd.usual[index])[0]
             points = surprise(own, crowd.fraud[index])
         context.surprises[index], context.own_shares[index] = points, own
-        total += points
+        total, strongest = total + (points * OVERLAPPING if points > 0 else points), max(strongest, points)
+    total += (1 - OVERLAPPING) * strongest
     if delta.size > 0 and profile.sizes >= SIZES_TO_JUDGE:
         for index in range(len(QUANTILES)):
             context.over_quantile[index] = np.log(delta.size) - profile.quantiles[index]
@@ -76,8 +80,13 @@ def judge(
     for index in range(len(memories)):
         is_repeat &= standings[index] not in (FIRST, NEW)
     odds = np.exp(total) / (rate * crowd.movement)
-    context.account_score, context.chance = add_evidence(profile, odds, repeat_weight if is_repeat else 1.0)
-    return trust_in(context.account_score, context.chance)
+    weight = VOUCHED_WEIGHT if context.vouched else repeat_weight if is_repeat else 1.0
+    add_evidence(profile, odds, weight, context)
+    return (
+        1.0
+        if context.vouched and context.account_score < VOUCHES_UP_TO
+        else trust_in(context.account_score, context.chance)
+    )
 
 
 @kernel
@@ -104,6 +113,7 @@ def learn(
     # Habits describe what is going on, so they take every event at its word.
     profile.events += 1
     weight = 1 / min(profile.events, HABIT_MEMORY)
+    habits = delta.habits | delta.habits_if_new * (standings[0] in (FIRST, NEW))
     for index in range(MOST_HABITS):
-        share = profile.habits[index] + weight * ((delta.habits >> index & 1) * WHOLE_HABIT - profile.habits[index])
+        share = profile.habits[index] + weight * ((habits >> index & 1) * WHOLE_HABIT - profile.habits[index])
         profile.habits[index] = int(share)

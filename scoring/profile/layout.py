@@ -25,8 +25,8 @@ SIGNATURE_BYTES = 64
 PACES = 2
 QUANTILES = (0.5, 0.95)
 
-MARK_BITS, FAMILIAR = 0x7FFF, 0x8000
-"""A remembered value is a short hash, and a bit that says that the account has accepted it as its own."""
+MARK_BITS, FAMILIAR, ESTABLISHED = 0x3FFF, 0x8000, 0x4000
+"""A remembered value is a short hash and two bits: the account has accepted it, and an ordinary day has ended since."""
 
 PROFILE = np.dtype(
     [
@@ -44,6 +44,8 @@ PROFILE = np.dtype(
         ("events", "<f4"),
         ("weekly_events", "<f4"),
         ("overlap", "<f4"),
+        ("lately", "<f4"),
+        ("lately_vouched", "<f4"),
         ("evidence", "<f4", (PACES,)),
         ("quantiles", "<f4", (len(QUANTILES),)),
         ("densities", "<f4", (len(QUANTILES),)),

@@ -1,7 +1,7 @@
 """Which numbers, countries, devices and merchants an account has used lately."""
 
 from scoring.compiled import kernel
-from scoring.profile.layout import FAMILIAR, MARK_BITS
+from scoring.profile.layout import ESTABLISHED, FAMILIAR, MARK_BITS
 from scoring.profile.windows import Profile
 
 ABSENT, FIRST, NEW, UNFAMILIAR, USUAL = range(5)
@@ -26,3 +26,19 @@ def recall(profile: Profile, start: int, end: int, mark: int) -> tuple[int, int]
         profile.remembered[index] = profile.remembered[index - 1]
     profile.remembered[place] = kept
     return standing, place
+
+
+@kernel
+def is_established(profile: Profile, start: int, end: int, mark: int) -> bool:
+    for at in range(start, end):
+        if profile.remembered[at] & MARK_BITS == mark:
+            return bool(profile.remembered[at] & ESTABLISHED)
+    return False
+
+
+@kernel
+def settle_values(profile: Profile, was_ordinary: bool) -> None:
+    """At the end of a day. What a surprising day brought is not the account's own after all."""
+    for at in range(len(profile.remembered)):
+        if profile.remembered[at] & (FAMILIAR | ESTABLISHED) == FAMILIAR:
+            profile.remembered[at] ^= ESTABLISHED if was_ordinary else FAMILIAR

@@ -18,11 +18,14 @@ PRIOR_EVENTS = 4.0
 HALF_LIFE_WEEKS = 12
 # Most fraud is ordinary in most respects, so each component may be left as the account has it.
 UNCHANGED = 0.25
+NEW_HABIT = 0.0003
+"""However long an account has not done something, it may start."""
 COMMON_VALUE, RARITY_WEIGHT = 2.0, 0.5
 
 FRAUD_DAILY_EVENTS = (0.7, 12.0)
-FADES_IN_DAYS = (14.0, 1.0)
-LARGEST_STEP, LARGEST_EVIDENCE = 12.0, 300.0
+FADES_IN_DAYS = (7.0, 0.5)
+LARGEST_STEP, LARGEST_EVIDENCE = 12.0, 150.0
+STEPS_OF_CREDIT = (5.0, 40.0)
 EVIDENCE_THAT_HALVES_TRUST = 7.0
 
 
@@ -57,7 +60,7 @@ def own_share(profile: Profile, component: Profile, cell: int, prior: float) -> 
 
 @kernel
 def surprise(own: float, fraud: float) -> float:
-    return np.log(UNCHANGED + (1 - UNCHANGED) * fraud / own)
+    return np.log(UNCHANGED + (1 - UNCHANGED) * fraud / (own + NEW_HABIT))
 
 
 @kernel
@@ -76,17 +79,18 @@ def fade_evidence(profile: Profile, now: int) -> None:
 
 
 @kernel
-def add_evidence(profile: Profile, odds: float, weight: float) -> tuple[float, float]:
-    """`odds` are for one fraudulent event a day. Returns the most evidence, and the event's chance of being part of it."""
-    most = chance = 0.0
+def add_evidence(profile: Profile, odds: float, weight: float, context: Profile) -> None:
+    """`odds` are for one fraudulent event a day. The context gets the pace under which the event is most suspicious.
+
+    An ordinary event after a run of strange ones is not itself the fraud, so an event's own step limits its score.
+    """
     for pace in range(PACES):
         paced = odds * FRAUD_DAILY_EVENTS[pace]
-        profile.evidence[pace] = min(
-            profile.evidence[pace] + weight * min(np.log1p(paced), LARGEST_STEP), LARGEST_EVIDENCE
-        )
-        if profile.evidence[pace] > most:
-            most, chance = profile.evidence[pace], paced / (1 + paced)
-    return most, chance
+        step, chance = min(np.log1p(paced), LARGEST_STEP), paced / (1 + paced)
+        profile.evidence[pace] = min(profile.evidence[pace] + weight * step, LARGEST_EVIDENCE)
+        score = min(profile.evidence[pace], STEPS_OF_CREDIT[pace] * step * weight * chance)
+        if score > context.account_score:
+            context.account_score, context.chance, context.step = score, chance, step
 
 
 @kernel

@@ -21,7 +21,9 @@ METRIC = np.dtype(
     ],
     align=True,
 )
-MEMORY = np.dtype([("start", "i4"), ("end", "i4"), ("link", "i4"), ("infrastructure", "?")], align=True)
+MEMORY = np.dtype(
+    [("start", "i4"), ("end", "i4"), ("link", "i4"), ("infrastructure", "?"), ("vouches", "?")], align=True
+)
 COMPONENT = np.dtype(
     [
         ("start", "i4"),
@@ -61,7 +63,7 @@ def memory_table(stream: Stream) -> np.ndarray:
     _must_fit(stream, "memories", ends[-1], MOST_REMEMBERED)
     links = {link.memory: index for index, link in enumerate(stream.links)}
     rows = [
-        (end - each.size, end, links.get(each.name, -1), each.infrastructure)
+        (end - each.size, end, links.get(each.name, -1), each.infrastructure, each.vouches)
         for each, end in zip(stream.memories, ends, strict=True)
     ]
     return np.array(rows, MEMORY)

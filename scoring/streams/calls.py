@@ -103,7 +103,7 @@ CALLS = Stream(
     ),
     size="duration",
     memories=(
-        Memory("number", ("number",), 64, OUT),
+        Memory("number", ("number",), 64, OUT, vouches=True),
         Memory("country", ("country",), 24, ABROAD, infrastructure=True),
         Memory("ip", ("ip",), 8, OUT, infrastructure=True),
         Memory("origin", ("origin",), 4, OUT, infrastructure=True),
@@ -186,6 +186,7 @@ CALLS = Stream(
         Habit("incoming", "received", IN),
         Habit("empty", "with no talk time", {**ENDED, "talk": Span(high=0.5)}),
         Habit("long", "of over 20 minutes", {"duration": Span(1200)}),
+        Habit("new", "to a new number", {}, new=True),
         *TIME_HABITS,
     ),
     listed=("number", "ip", "account"),

@@ -85,6 +85,8 @@ class Memory:
     where: Condition = field(default_factory=dict)
     infrastructure: bool = False
     """A new value ends any trust in a heavy user."""
+    vouches: bool = False
+    """An intruder would hardly use the owner's, so an established value speaks for the rest of its event."""
 
 
 @dataclass(frozen=True)
@@ -158,6 +160,8 @@ class Habit:
     name: str
     label: str
     where: Condition
+    new: bool = False
+    """Only events whose contact is new to the account."""
 
 
 WEEKDAYS = {"weekday": Span(high=5)}

@@ -61,10 +61,10 @@ LOGINS = Stream(
     ),
     size=None,
     memories=(
-        Memory("ip", ("ip",), 40),
+        Memory("ip", ("ip",), 40, vouches=True),
         Memory("network", ("network",), 20, infrastructure=True),
         Memory("country", ("country",), 8, infrastructure=True),
-        Memory("device", ("device",), 16, infrastructure=True),
+        Memory("device", ("device",), 16, infrastructure=True, vouches=True),
         Memory("browser", ("browser", "system"), 10, infrastructure=True),
         Memory("system", ("system",), 6),
     ),
@@ -108,7 +108,7 @@ LOGINS = Stream(
         was_hit="were entered",
         hits_open_cases=True,
     ),
-    habits=(Habit("failed", "that failed", FAILED), *TIME_HABITS),
+    habits=(Habit("failed", "that failed", FAILED), Habit("new", "from a new address", {}, new=True), *TIME_HABITS),
     listed=("ip", "asn", "device", "account"),
     repeat_weight=0.15,
 )

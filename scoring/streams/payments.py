@@ -47,7 +47,7 @@ PAYMENTS = Stream(
     ),
     size="amount",
     memories=(
-        Memory("merchant", ("merchant",), 84),
+        Memory("merchant", ("merchant",), 84, vouches=True),
         Memory("country", ("country",), 10, infrastructure=True),
         Memory("currency", ("currency",), 6, infrastructure=True),
     ),
@@ -97,6 +97,7 @@ PAYMENTS = Stream(
         Habit("declined", "that were declined", DECLINED),
         Habit("tiny", "of a tiny amount", {"charge": Span(0, 0.1)}),
         Habit("large", "of a large amount", {"charge": Span(4)}),
+        Habit("new", "to a new merchant", {}, new=True),
         *TIME_HABITS,
     ),
     listed=("merchant", "account"),
