@@ -105,8 +105,10 @@ LINK_WORDS = {
     "reputation": "reputation for fraud",
     "fraud": "count of confirmed frauds",
     "since_fraud": "days since its last fraud",
-    "since_previous_fraud": "days since its last fraud but one",
-    "since_first_fraud": "days since its frauds began",
+    "run_of_frauds": "run of ordinary-looking frauds",
+    "since_latest_fraud": "days since the last fraud of its run",
+    "since_previous_fraud": "days since the last fraud but one of its run",
+    "since_first_fraud": "days since its run of frauds began",
 }
 
 
@@ -131,6 +133,8 @@ def _of_the_account(stream: Stream) -> dict[str, Feature]:
     if stream.size:
         features["over_median"] = Feature(f"log of {stream.size} over its median", _context("over_quantile", 0))
         features["over_high"] = Feature(f"log of {stream.size} over its usual high", _context("over_quantile", 1), True)
+        features["over_mean"] = Feature(f"{stream.size} over its mean", _context("over_mean"), True)
+        features["oversize"] = Feature(f"recent count of oversize {stream.name}", _context("oversize"))
         features[stream.size] = Feature(stream.size, _column(stream.size))
     if stream.money:
         features["charge"] = Feature(f"{stream.money} in typical charges", _column("charge"))

@@ -13,10 +13,10 @@ from scoring.models import Model
 from scoring.streams import Stream
 from scoring.trees import Tree, Trees
 
-ROUNDS = 60
+FEWEST_ROUNDS, MOST_ROUNDS, DEPTH = 50, 150, 5
 BOOSTING = {
     "objective": "binary:logistic",
-    "max_depth": 5,
+    "max_depth": DEPTH,
     "eta": 0.15,
     "subsample": 0.8,
     "colsample_bynode": 0.3,
@@ -33,10 +33,12 @@ FOREST_TREES, FOREST_DEPTH = 32, 11
 def fit_boosted(stream: Stream, examples: Examples) -> Model:
     """Its ranks are still to be taken."""
     rows = xgboost.QuantileDMatrix(examples.matrix.T, examples.is_fraud, weight=examples.weights)
-    booster = xgboost.train(BOOSTING, rows, ROUNDS)
+    # Few frauds support few trees, and every tree costs each event time.
+    rounds = np.clip(2 * np.sqrt(examples.weights[examples.is_fraud].sum()), FEWEST_ROUNDS, MOST_ROUNDS)
+    booster = xgboost.train(BOOSTING, rows, int(rounds))
     described = json.loads(booster.save_raw("json"))["learner"]["gradient_booster"]["model"]["trees"]
     offset = float(np.log(0.01 / 0.99))
-    features, trees = _compact(tuple(features_of(stream)), [_boosted_tree(each) for each in described], 5)
+    features, trees = _compact(tuple(features_of(stream)), [_boosted_tree(each) for each in described], DEPTH)
     return Model(features, trees, offset, [], bytes(booster.save_raw("ubj")))
 
 

@@ -27,6 +27,7 @@ OBSERVATION = np.dtype(
         ("time", "<i4"),
         ("credit", "<f4", (MOST_LINKS,)),
         ("weight", "<f4"),
+        ("charge", "<f4"),
         ("cells", "u1", (MOST_COMPONENTS,)),
         ("segment", "u1"),
         ("kind", "u1"),
@@ -36,7 +37,10 @@ OBSERVATION = np.dtype(
     ],
     align=True,
 )
-"""An event, or what a label says of one: `credit` for each link, and `weight` in the fraud signature."""
+"""An event, or what a label says of one: `credit` for each link, and `weight` in the fraud signature.
+
+An event's `charge` is a payment's amount. A label's is that amount over its account's mean.
+"""
 
 LINK = np.dtype(
     [
@@ -61,7 +65,9 @@ REPUTATION = np.dtype(
         ("account", "<u4"),
         ("first", "<i4"),
         ("previous", "<i4"),
+        ("latest", "<i4"),
         ("last", "<i4"),
+        ("run", "<f4"),
         ("fraud", "<f4"),
         ("legit", "<f4"),
     ]
@@ -105,6 +111,8 @@ LINK_VIEW = np.dtype(
             "reputation",
             "fraud",
             "since_fraud",
+            "run_of_frauds",
+            "since_latest_fraud",
             "since_previous_fraud",
             "since_first_fraud",
         )

@@ -26,6 +26,8 @@ def observations_of(stream: Stream, deltas: pa.Table) -> np.ndarray:
     seen["account"], seen["time"] = to_array(deltas["account_key"]), to_array(deltas["until"]) // MINUTE
     seen["segment"] = hash_column(deltas["segment"]) & 0xFF
     seen["fresh"] = to_array(deltas["fresh"])
+    if stream.size and stream.size == stream.money:
+        seen["charge"] = np.nan_to_num(to_array(deltas["charge"])).clip(min=0)
     seen["miss"], seen["hit"] = matches(stream.campaigns.miss), matches(stream.campaigns.hit)
     linkable = ~to_array(deltas["allowed"])
     for index, link in enumerate(stream.links):
@@ -53,6 +55,7 @@ def label_observations(events: np.ndarray, rows: np.ndarray, label: np.ndarray, 
     """
     seen, size = events.take(rows), np.bincount(label)[label]
     seen["kind"], seen["weight"] = np.where(is_fraud[label], FRAUD, LEGIT), 1 / size
+    seen["charge"] /= np.maximum(_mean_charge_so_far(events)[rows], 1e-6)
     began = np.full(len(is_fraud), np.iinfo(np.int32).max)
     np.minimum.at(began, label, seen["time"])
     may_be_ordinary = np.flatnonzero((size > 1) & is_fraud[label])
@@ -66,6 +69,14 @@ def label_observations(events: np.ndarray, rows: np.ndarray, label: np.ndarray, 
             credit[may_be_ordinary] *= _first_use(events, seen[may_be_ordinary], index) >= began[label[may_be_ordinary]]
         seen["credit"][:, index] = credit
     return seen
+
+
+def _mean_charge_so_far(events: np.ndarray) -> np.ndarray:
+    order = np.argsort(events["account"], kind="stable")
+    first = np.searchsorted(events["account"][order], events["account"][order])
+    totals, means = np.append(0, np.cumsum(events["charge"][order], dtype=float)), np.empty(len(events))
+    means[order] = (totals[1:] - totals[first]) / (np.arange(len(events)) + 1 - first)
+    return means
 
 
 def _first_use(events: np.ndarray, seen: np.ndarray, index: int) -> np.ndarray:

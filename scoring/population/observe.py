@@ -91,7 +91,8 @@ def _observe(
         for index in range(len(rules)):
             key, rule, link_view = seen.links[index], rules[index], link_views[row, index]
             places[index] = -1
-            link_view.since_fraud = link_view.since_previous_fraud = link_view.since_first_fraud = NEVER_DAYS
+            link_view.since_fraud = link_view.since_latest_fraud = NEVER_DAYS
+            link_view.since_previous_fraud = link_view.since_first_fraud = NEVER_DAYS
             if not key:
                 continue
             at = find(links, key)
@@ -117,7 +118,7 @@ def _observe(
 def _learn_label(reputations: np.ndarray, fraud_cells: np.ndarray, seen: Slot) -> None:
     for index in range(len(seen.links)):
         if seen.links[index] and seen.credit[index]:
-            give_credit(reputations, seen.links[index], seen.account, seen.kind, seen.time, seen.credit[index])
+            give_credit(reputations, seen.links[index], seen, seen.credit[index])
     for component in range(len(seen.cells)):
         if seen.kind == FRAUD and seen.cells[component] != NO_CELL:
             fraud_cells[component, seen.cells[component]] += seen.weight
@@ -145,7 +146,9 @@ def _describe_reputation(entry: Slot, rule: Slot, now: int, view: Slot) -> None:
     if entry.fraud < 0.01:
         return
     view.fraud, view.reputation = fraud_at(entry, now), reputation_of(entry, now, view.all_accounts)
-    view.since_fraud, view.since_first_fraud = (now - entry.last) / DAY, (now - entry.first) / DAY
+    view.since_fraud, view.run_of_frauds = (now - entry.last) / DAY, entry.run
+    view.since_first_fraud = min((now - entry.first) / DAY, NEVER_DAYS)
+    view.since_latest_fraud = min((now - entry.latest) / DAY, NEVER_DAYS)
     view.since_previous_fraud = min((now - entry.previous) / DAY, NEVER_DAYS)
     is_known_bad = view.reputation > KNOWN_BAD and view.fraud > KNOWN_BAD_FRAUDS
     if rule.campaigns and rule.specific and is_known_bad and view.accounts >= KNOWN_BAD_ACCOUNTS:

@@ -8,6 +8,7 @@ from scoring.population.links import Slot, find, first_way, tag_of
 
 FADES_IN = 60 * DAY
 NEW_RUN_AFTER = 21 * DAY
+ORDINARY_CHARGE = 2.2
 PRIOR_HONEST = 0.5
 # Labels are incomplete, so an unlabelled account is only weak evidence of honesty.
 UNLABELLED_WEIGHT = 0.25
@@ -34,26 +35,34 @@ def _admit(table: np.ndarray, key: np.uint64, now: int) -> int:
             chosen = at
     entry = table[chosen]
     entry.tag, entry.account, entry.fraud, entry.legit = tag_of(key), 0, 0, 0
-    entry.first = entry.previous = entry.last = 0
+    entry.first = entry.previous = entry.latest = entry.last = entry.run = 0
     return chosen
 
 
 @kernel
-def give_credit(table: np.ndarray, key: np.uint64, account: np.uint64, kind: int, time: int, credit: float) -> None:
+def give_credit(table: np.ndarray, key: np.uint64, seen: Slot, credit: float) -> None:
     """A negative credit takes back what a retracted label gave."""
-    at = find(table, key)
+    at, time = find(table, key), seen.time
     if at < 0 and credit < 0:
         return
     entry = table[at if at >= 0 else _admit(table, key, time)]
-    if kind != FRAUD:
+    faded = credit * np.exp(min(time - entry.last, 0) / FADES_IN)
+    if seen.kind != FRAUD:
         entry.legit = max(entry.legit + credit, 0)
     elif credit < 0:
-        entry.fraud, entry.account = max(entry.fraud + credit * np.exp(min(time - entry.last, 0) / FADES_IN), 0), 0
+        entry.fraud, entry.run, entry.account = max(entry.fraud + faded, 0), max(entry.run + credit, 0), 0
     else:
         # Labels of single events come one by one, and an account counts once.
-        another = entry.account != tag_of(account)
-        entry.first = time if time > entry.last + NEW_RUN_AFTER else min(entry.first, time)
-        entry.fraud = fraud_at(entry, time) + another * credit * np.exp(min(time - entry.last, 0) / FADES_IN)
-        if another:
-            entry.previous = max(entry.previous, min(entry.last, time))
-        entry.account, entry.last = tag_of(account), max(entry.last, time)
+        entry.fraud = fraud_at(entry, time) + faded * (entry.account != tag_of(seen.account))
+        entry.account, entry.last = tag_of(seen.account), max(entry.last, time)
+        if seen.charge < ORDINARY_CHARGE:
+            _extend_run(entry, time, credit)
+
+
+@kernel
+def _extend_run(entry: Slot, time: int, credit: float) -> None:
+    """A run is of frauds that looked ordinary for their accounts, and so point to the link instead."""
+    if time > entry.latest + NEW_RUN_AFTER:
+        entry.first, entry.run = time, 0
+    entry.first, entry.run = min(entry.first, time), entry.run + credit
+    entry.previous, entry.latest = max(entry.previous, min(entry.latest, time)), max(entry.latest, time)

@@ -7,7 +7,7 @@ from scoring.population.layout import MOST_BINS, NO_CELL, TARGETED
 from scoring.profile.counters import draw
 from scoring.profile.layout import FAMILIAR, MOST_HABITS, QUANTILES
 from scoring.profile.novelty import ABSENT, FIRST, NEW, UNFAMILIAR
-from scoring.profile.quantiles import track
+from scoring.profile.quantiles import track, track_mean
 from scoring.profile.rhythm import count_event, daily_rates
 from scoring.profile.signature import (
     add_evidence,
@@ -23,6 +23,7 @@ from scoring.profile.windows import Profile
 
 HABIT_MEMORY, WHOLE_HABIT = 60, 0xFFFF
 SIZES_TO_JUDGE = 10
+OVERSIZE = 2.0
 SIZE_WEIGHT = 0.7
 OVERLAPPING = 0.6
 """Components tell partly the same story, so all but the most surprising count this much."""
@@ -66,6 +67,8 @@ def judge(
     if delta.size > 0 and profile.sizes >= SIZES_TO_JUDGE:
         for index in range(len(QUANTILES)):
             context.over_quantile[index] = np.log(delta.size) - profile.quantiles[index]
+        context.over_mean, context.oversize = delta.size / profile.mean_size, profile.oversize
+        profile.oversize += min(max(context.over_mean - OVERSIZE, 0), 1)
         total += SIZE_WEIGHT * max(context.over_quantile[len(QUANTILES) - 1], 0)
 
     rate, overall = daily_rates(profile)
@@ -109,6 +112,7 @@ def learn(
                 profile.remembered[places[index]] |= FAMILIAR
     if delta.size > 0 and trust > 0.01:
         track(profile, np.log(delta.size), trust)
+        track_mean(profile, delta.size, trust)
     count_event(profile, trust)
     # Habits describe what is going on, so they take every event at its word.
     profile.events += 1

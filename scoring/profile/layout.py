@@ -50,6 +50,8 @@ PROFILE = np.dtype(
         ("quantiles", "<f4", (len(QUANTILES),)),
         ("densities", "<f4", (len(QUANTILES),)),
         ("sizes", "<f4"),
+        ("mean_size", "<f4"),
+        ("oversize", "<f4"),
         ("buckets", "<f4", (sum(BUCKET_COUNT), MOST_METRICS)),
         ("baseline", "<f4", (len(WINDOWS), MOST_METRICS)),
         ("high_today", "<f4", (len(WINDOWS), MOST_METRICS)),

@@ -5,6 +5,7 @@ from scoring.profile.layout import QUANTILES
 from scoring.profile.windows import Profile
 
 MEMORY = 100
+LARGEST_PULL, SIZES_TO_BOUND = 2.5, 5
 NEIGHBOURHOOD = 0.3
 # Ties, such as one fixed price, would drive the density to 0 or to infinity.
 LEAST_DENSITY, FIRST_DENSITY, FIRST_SPREAD = 0.1, 0.3, 3.0
@@ -26,3 +27,10 @@ def track(profile: Profile, size: float, trust: float) -> None:
             weight / max(profile.densities[index], LEAST_DENSITY) * (QUANTILES[index] - (size <= estimate))
         )
         profile.densities[index] += weight * (is_near / (2 * NEIGHBOURHOOD) - profile.densities[index])
+
+
+@kernel
+def track_mean(profile: Profile, size: float, trust: float) -> None:
+    """After `track`. One size has a bounded pull."""
+    bounded = min(size, LARGEST_PULL * profile.mean_size) if profile.sizes > SIZES_TO_BOUND else size
+    profile.mean_size += trust / profile.sizes * (bounded - profile.mean_size)

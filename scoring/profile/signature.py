@@ -72,6 +72,7 @@ def rarity_bonus(rarity: float) -> float:
 @kernel
 def fade_evidence(profile: Profile, now: int) -> None:
     days = (now - profile.clock) / DAY
+    profile.oversize *= np.exp(-days / FADES_IN_DAYS[0])
     for pace in range(PACES):
         if profile.evidence[pace] > 0:
             left = profile.evidence[pace] * np.exp(-days / FADES_IN_DAYS[pace]) - days * FRAUD_DAILY_EVENTS[pace]
@@ -90,7 +91,7 @@ def add_evidence(profile: Profile, odds: float, weight: float, context: Profile)
         profile.evidence[pace] = min(profile.evidence[pace] + weight * step, LARGEST_EVIDENCE)
         score = min(profile.evidence[pace], STEPS_OF_CREDIT[pace] * step * weight * chance)
         if score > context.account_score:
-            context.account_score, context.chance, context.step = score, chance, step
+            context.account_score, context.chance = score, chance
 
 
 @kernel
