@@ -44,7 +44,7 @@ class Backtest:
 
         def peak(values: np.ndarray) -> np.ndarray:
             rows = np.full(len(events), -1)
-            best = highest_of(values.astype(float), event[event >= 0]) if len(event) else rows[:0]
+            best = highest_of(values.astype(float), event)
             rows[: len(best)] = best
             return np.append(values, np.zeros(1, values.dtype))[rows]
 
@@ -79,7 +79,8 @@ def backtest(
     if training is not None:
         recalibrations = {row for row in recalibrations if row < training} | {training}
 
-    configuration, peaks, outcomes = Configuration(settings or Settings()), [], []
+    configuration, outcomes = Configuration(settings or Settings()), []
+    peaks: list[pa.Table] = []
     for first, inputs in history.batches(*recalibrations):
         if first in recalibrations and peaks:
             peaks = [merged(peaks)]

@@ -113,8 +113,9 @@ class Scored:
         attenuation = ""
         if any(term.discount == "trusted" for term in terms):
             attenuation = (
-                f"Its volume counts {configuration.settings.attenuation:.0%} less: it has {context['history_days']:,} days "
-                "of heavy use, nothing in how it connects is new, and it is within its own peak"
+                f"Its volume counts {configuration.settings.attenuation:.0%} less: it has "
+                f"{context['history_days']:,} days of heavy use, nothing in how it connects is new, "
+                "and it is within its own peak"
             )
         return Breakdown(
             time=int(context["clock"]),

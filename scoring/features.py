@@ -31,6 +31,14 @@ class Inputs:
         crowd = from_binary(deltas["crowd"], CROWD_VIEW)
         return cls(stream, deltas, crowd, advance(stream, profiles, profile_of, deltas, crowd))
 
+    @classmethod
+    def joined(cls, parts: list["Inputs"]) -> "Inputs":
+        features = (
+            np.concatenate([getattr(part.features, name) for part in parts]) for name in vars(parts[0].features)
+        )
+        deltas, crowd = pa.concat_tables(part.deltas for part in parts), np.concatenate([part.crowd for part in parts])
+        return cls(parts[0].stream, deltas, crowd, Features(*features))
+
     def __len__(self) -> int:
         return len(self.deltas)
 

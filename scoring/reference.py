@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 RARITIES = np.array([0.0, 0.5, 1.0, 1.5, 2.0, 2.5, 3.0, 4.0, 6.0])
-Knots = Sequence[float]
+Knots = Sequence[float] | np.ndarray
 """The score at each of RARITIES."""
 
 # One day's worth of a large install says little about a week, and a small install's tail is mostly chance.
@@ -22,8 +22,8 @@ def rarity_of(scores: np.ndarray, knots: Knots) -> np.ndarray:
     return rarity
 
 
-def risk_of(rarity: np.ndarray) -> np.ndarray:
-    return 100 * (1 - 10.0**-rarity)
+def risk_of(rarity: np.ndarray | float) -> np.ndarray:
+    return 100 * (1 - np.power(10.0, -rarity))
 
 
 def rarity_at(risk: float) -> float:
@@ -48,5 +48,5 @@ def fit_knots(peaks: np.ndarray, days: int, prior: Knots, least: float = 0.6) ->
     return rising([0, *knots[1:]])
 
 
-def rising(knots: Sequence[float] | np.ndarray) -> list[float]:
+def rising(knots: Knots) -> list[float]:
     return (np.maximum.accumulate(knots) + 1e-4 * RARITIES).tolist()

@@ -12,7 +12,7 @@ BLOCK = 256
 
 @dataclass(frozen=True)
 class Tree:
-    """As the libraries give it: a leaf has -1 on its left, and a row goes right if its feature is over the threshold."""
+    """As the libraries give it: a leaf has -1 on its left, and a row goes right if it is over the threshold."""
 
     left: np.ndarray
     right: np.ndarray

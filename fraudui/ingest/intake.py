@@ -53,12 +53,16 @@ class Intake:
     def open_path(self, path: Path) -> Iterator[RawFile]:
         return read.open_path(path, self.masking, self.encoding)
 
-    def parse(self, raw: RawTable, received: datetime) -> Parsed:
-        reading = replace(
+    @property
+    def with_defaults(self) -> Reading:
+        return replace(
             self.reading,
             timezone=self.reading.timezone or settings.DEFAULT_TIMEZONE,
             region=self.reading.region or settings.DEFAULT_REGION,
         )
+
+    def parse(self, raw: RawTable, received: datetime) -> Parsed:
+        reading = self.with_defaults
         parsed = read.parse(raw, reading, received, Lookups(self.rates, tuple(settings.GEOIP_FILES)))
         if self.details_of is None:
             return parsed

@@ -5,11 +5,11 @@ from datetime import timedelta
 import numpy as np
 import pyarrow as pa
 from django.db.models import Q
-from django.utils import timezone
 
 from fraudui.cases.models import Case, HistoryEntry, Verdict
 from fraudui.pipeline import locks
-from fraudui.pipeline.casework import EPISODE_GAP, TIME_TO_DECIDE, refresh
+from fraudui.pipeline.case_states import add_evidence, due_time, mark_withdrawn, reopen
+from fraudui.pipeline.casework import EPISODE_GAP, refresh
 from fraudui.store import bulk
 from fraudui.store.models import Import, ShardBatch
 from scoring.clock import to_datetime, to_micros
@@ -17,7 +17,6 @@ from scoring.columns import holds, to_array, to_times, with_columns
 from scoring.derived import with_shared_values
 from scoring.engine import Scored
 from scoring.reconcile import event_schema
-from scoring.reference import risk_of
 from scoring.streams import Stream
 
 RUN_UP = timedelta(days=1)
@@ -66,7 +65,7 @@ def _take_in(scored: Scored, rows: np.ndarray, batch: ShardBatch) -> None:
     if goes_on:
         reopen(case, first)
     if not found or goes_on:
-        case.due = None if batch.backfill else timezone.now() + TIME_TO_DECIDE
+        case.due = due_time(batch)
 
     touches = with_columns(scored.deltas.take(rows), hit=scored.hit[rows])
     touches = [with_columns(touches, time=to_times(to_array(touches["start"]))).select(TOUCH)]
@@ -86,12 +85,10 @@ def _take_in(scored: Scored, rows: np.ndarray, batch: ShardBatch) -> None:
 
 def _keep_evidence(case: Case, scored: Scored, rows: np.ndarray, batch: ShardBatch) -> None:
     scores = scored.campaign_score(rows)
-    if scores.max() <= case.score or not case.is_open:
+    if scores.max() > case.score and case.is_open:
+        add_evidence(case, scores.max(), scored.explain_campaign(int(rows[np.argmax(scores)])), batch)
+    else:
         case.save()
-        return
-    breakdown = scored.explain_campaign(int(rows[np.argmax(scores)]))
-    case.score, case.risk = float(scores.max()), float(risk_of(scores.max()))
-    add_evidence(case, breakdown, batch)
 
 
 def _run_up(stream: Stream, case: Case, field: str | None) -> list[pa.Table]:

@@ -2,15 +2,14 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
-from datetime import timedelta
 
 import numpy as np
-from django.db.models import Max, Q
-from django.utils import timezone
+from django.db.models import Q
 
 from fraudui.cases import summary
 from fraudui.cases.customers import note_customers
-from fraudui.cases.models import Case, Evidence, HistoryEntry, Verdict
+from fraudui.cases.models import Case, HistoryEntry, Verdict
+from fraudui.pipeline.case_states import add_evidence, due_time, reopen
 from fraudui.store import bulk
 from fraudui.store.models import ShardBatch
 from scoring.clock import DAY, HOUR, NEVER, SECOND, to_datetime, to_micros
@@ -18,7 +17,6 @@ from scoring.columns import to_array
 from scoring.engine import Scored
 from scoring.streams import STREAMS
 
-TIME_TO_DECIDE = timedelta(hours=24)
 EPISODE_GAP = 2 * DAY
 ECHO = DAY
 """For this long, what was decided still fills the account's windows."""
@@ -141,20 +139,15 @@ def _open(scored: Scored, row: int, batch: ShardBatch) -> Case:
 
 
 def _reopen(case: Case, scored: Scored, row: int, batch: ShardBatch) -> Case:
-    """The earlier labels stand. The next verdict is about what came after them."""
-    labelled = case.labels.filter(retracted_position=None).aggregate(end=Max("end"))["end"] or case.end
-    case.reopened_after = min(labelled, to_datetime(scored.time[row] - SECOND))
-    case.state, case.verdict, case.decided, case.owner, case.escalated = Case.State.OPEN, "", None, None, False
-    # Whatever containment there was has not held. The history keeps it.
-    case.containment_asked = case.containment_done = None
+    reopen(case, to_datetime(scored.time[row]))
     _begin(case, scored, row, batch, HistoryEntry.Kind.REOPENED)
     return case
 
 
 def _begin(case: Case, scored: Scored, row: int, batch: ShardBatch, kind: str) -> None:
     case.start = case.end = to_datetime(scored.time[row])
-    case.due = None if batch.backfill else timezone.now() + TIME_TO_DECIDE
-    _add_evidence(case, scored, row, batch)
+    case.due = due_time(batch)
+    add_evidence(case, scored.score[row], scored.explain(row), batch)
     HistoryEntry.objects.create(case=case, kind=kind)
 
 
@@ -169,7 +162,7 @@ def _grow(case: Case, scored: Scored, rows: np.ndarray, batch: ShardBatch) -> No
     peak = int(rows[np.argmax(scored.risk[rows])])
     inside_peak_episode = to_micros(case.end)
     if scored.risk[peak] > case.risk:
-        _add_evidence(case, scored, peak, batch)
+        add_evidence(case, scored.score[peak], scored.explain(peak), batch)
         inside_peak_episode = int(scored.time[peak])
     for run in np.split(rows, np.flatnonzero(np.diff(scored.time[rows]) > EPISODE_GAP) + 1):
         first, last = int(scored.time[run[0]]), int(scored.time[run[-1]])
@@ -178,22 +171,6 @@ def _grow(case: Case, scored: Scored, rows: np.ndarray, batch: ShardBatch) -> No
     start, end = next(episode for episode in case.episodes if episode[1] >= inside_peak_episode)
     undecided = to_micros(case.reopened_after) + SECOND if case.reopened_after else NEVER
     case.start, case.end = to_datetime(max(start, undecided) if end >= undecided else start), to_datetime(end)
-
-
-def _add_evidence(case: Case, scored: Scored, row: int, batch: ShardBatch) -> None:
-    breakdown = scored.explain(row)
-    case.risk, case.score = float(scored.risk[row]), float(scored.score[row])
-    case.reason = next(iter(breakdown.reasons()), "Unusual for this account")
-    case.detector = breakdown.leading_detector
-    case.signals = sorted({*case.signals, *breakdown.signals})
-    case.save()
-    Evidence.objects.create(
-        case=case,
-        version_id=batch.version_id,
-        time=to_datetime(breakdown.time),
-        risk=case.risk,
-        breakdown=breakdown.to_json(),
-    )
 
 
 def _last_moment(case: Case) -> int:

@@ -77,7 +77,7 @@ def score_step(stream: Stream, shard: int) -> bool:
     if scored.late.any():
         late = scored.deltas.filter(scored.late)
         request_replays(stream, late, first.backfill)
-        add_to_imports(to_array(late["origin"]), late=np.ones(len(late), bool))
+        add_to_imports(to_array(late["import_id"]), late=np.ones(len(late), bool))
     return True
 
 

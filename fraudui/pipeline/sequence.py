@@ -95,7 +95,7 @@ def _sequence_records(stream: Stream, sequencer: Sequencer, entries: list[LogEnt
     origin = to_array(records["pointer"]) >> ROW_BITS
     deltas = learn_from(stream, sequencer, deltas_of(stream, reconciled))
     record = to_array(deltas["record"])
-    deltas = deltas.append_column("origin", pa.array(origin[record]))
+    deltas = deltas.append_column("import_id", pa.array(origin[record]))
     sequencer.position, done = entries[0].position, 0
     if sequencer.version and sequencer.version.author_id is None:
         for first, events in checkpoints(reconciled.outcomes, sequencer.events, sequencer.calibrated_at):

@@ -8,8 +8,9 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from django.db.models import QuerySet
 
-from fraudui.cases.models import Case, HistoryEntry
+from fraudui.cases.models import Case
 from fraudui.pipeline.campaigns import withdraw_campaigns
+from fraudui.pipeline.case_states import mark_withdrawn
 from fraudui.pipeline.history import relearn_crowd
 from fraudui.pipeline.replay import ACCOUNTS_AT_ONCE, AFTERMATH, replay
 from fraudui.pipeline.versions import recalibrate
@@ -103,10 +104,7 @@ def _withdraw_cases(accounts: np.ndarray, since: np.ndarray, until: np.ndarray, 
         at = np.searchsorted(accounts, case.account_key)
         if any(start <= until[at] and end >= since[at] for start, end in case.episodes):
             since[at], until[at] = min(since[at], case.episodes[0][0]), max(until[at], case.episodes[-1][1])
-            case.state = Case.State.WITHDRAWN
-            case.save(update_fields=["state"])
-            note = f"It rested on {origin.name}, which was withdrawn."
-            HistoryEntry.objects.create(case=case, kind=HistoryEntry.Kind.WITHDRAWN, note=note)
+            mark_withdrawn(case, origin)
 
 
 def _forget_scale(stream: Stream, sequencer: Sequencer) -> None:

@@ -46,7 +46,7 @@ def demands_case(batch: Batch) -> np.ndarray:
 
 
 def _oddities(batch: Batch, rows: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """By row and habit: the log likelihood ratio of its share against the nearest that its segment has, and that one."""
+    """By row and habit: the log likelihood ratio of its share against the nearest in its segment, and that nearest."""
     habits, known, (codes, names) = batch.stream.habits, batch.configuration.reference.habits, batch.segments
     anything = [[0.0] * len(habits), [1.0] * len(habits)]
     # A segment too small to be measured may be unlike all the others, so it is held to nothing.

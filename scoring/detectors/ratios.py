@@ -95,7 +95,7 @@ def _weighed(points: np.ndarray, weights: np.ndarray, codes: np.ndarray) -> np.n
     return scores
 
 
-def _arguments(batch: Batch) -> tuple[Any, ...]:
+def _arguments(batch: Batch) -> tuple[Any, Any, Any, Any, Any, Any, Any, Any]:
     stream, features, (codes, names) = batch.stream, batch.inputs.features, batch.segments
     settings, known_peers, metrics = (
         batch.configuration.settings,

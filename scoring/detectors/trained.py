@@ -8,6 +8,7 @@ from scoring.features import features_of
 from scoring.models import Model
 from scoring.reference import Knots
 from scoring.streams import Stream
+from scoring.words import number_in_words
 
 REASONS = 3
 
@@ -42,9 +43,8 @@ class Trained(Detector):
         matrix = batch.inputs.matrix(model.features)
         parts = self.contributions(model, matrix)
         return [
-            f"{self.opening}: {features[model.features[index]].label} is {matrix[index, 0]:,.3g} (+{parts[index]:.1f})"
-            if matrix[index, 0] < 1000
-            else f"{self.opening}: {features[model.features[index]].label} is {matrix[index, 0]:,.0f} (+{parts[index]:.1f})"
+            f"{self.opening}: its {features[model.features[index]].label} is {number_in_words(matrix[index, 0])} "
+            f"(+{parts[index]:.1f})"
             for index in np.argsort(-parts)[:REASONS]
             if parts[index] >= 0.05
         ]

@@ -16,6 +16,7 @@ from scoring.reference import risk_of
 
 BLEND = "score"
 EPISODE_GAP_DAYS = 2
+MOST_DAYS_A_CASE = 30
 ECHO = DAY
 """A case this soon after an incident is that incident's, though it came too late to catch it."""
 CAUGHT, BELOW_THE_CUT, SUPPRESSED, WITHOUT_DATA = "caught", "below the cut", "suppressed", "without data"
@@ -53,7 +54,9 @@ class Figures:
 def incidents_of(labels: pa.Table) -> pa.Table:
     """An account's fraud labels are one incident where they lie as close together as one case's events would."""
     fraud = only(labels, "fraud").sort_by([("account_key", "ascending"), ("start", "ascending")])
-    first, ends, last = [], [], None
+    first: list[int] = []
+    ends: list[int] = []
+    last = None
     for row, (key, start, end) in enumerate(
         zip(*(to_array(fraud[name]) for name in ("account_key", "start", "end")), strict=True)
     ):
@@ -99,16 +102,27 @@ class Evaluation:
         """At the lowest cut that gives at most so many false cases for each 1,000 account-days."""
         return self._figures(name, self._passing(name, self.cut_for(false_rate, name)))
 
+    def recall_at(self, false_rate: float, name: str = BLEND) -> float:
+        caught = self._any(self._passing(name, self.cut_for(false_rate, name)))
+        return caught.sum() / max(len(np.unique(self.incident)), 1)
+
+    def case_days(self) -> np.ndarray:
+        """The day on which each case on an account opened."""
+        rows, opens = self._episodes(np.flatnonzero(to_array(self.outcomes["queued"])))
+        return self.days[rows[opens]]
+
     def cut_for(self, false_rate: float, name: str = BLEND) -> float:
         allowed, rarity = false_rate * self.account_days / 1000, self.rarities(name)
         honest = np.flatnonzero(self.is_honest & self._may_open)
         peaks = highest_of(rarity[honest], self.account_day[honest])
         peaks = honest[peaks[peaks >= 0]]
         peaks = peaks[np.argsort(-rarity[peaks], kind="stable")]
+        peaks = peaks[: int(MOST_DAYS_A_CASE * (allowed + 1))]
+        lowest = float(rarity[peaks[-1]]) if len(peaks) else 0.0
         first_too_many = bisect_left(
             range(len(peaks)), True, key=lambda last: self._cases(peaks[: last + 1])[0] > allowed
         )
-        return float(np.nextafter(rarity[peaks[first_too_many]], np.inf)) if first_too_many < len(peaks) else 0.0
+        return float(np.nextafter(rarity[peaks[first_too_many]], np.inf)) if first_too_many < len(peaks) else lowest
 
     def listing(self) -> pa.Table:
         """Each incident with its `outcome`, its peak `risk` and that peak's `rank` among account-days."""
@@ -138,12 +152,16 @@ class Evaluation:
 
     def _cases(self, rows: np.ndarray) -> tuple[int, int]:
         """How many cases the rows would open, and how many of those touch an incident."""
+        rows, opens = self._episodes(rows)
+        return int(opens.sum()), len(np.unique(np.cumsum(opens)[~self.is_honest[rows]]))
+
+    def _episodes(self, rows: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         rows = rows[np.lexsort((self.days[rows], self.accounts[rows]))]
         opens = np.ones(len(rows), bool)
         opens[1:] = (self.accounts[rows][1:] != self.accounts[rows][:-1]) | (
             np.diff(self.days[rows]) > EPISODE_GAP_DAYS
         )
-        return int(opens.sum()), len(np.unique(np.cumsum(opens)[~self.is_honest[rows]]))
+        return rows, opens
 
     def _figures(
         self, name: str, queued: np.ndarray, own: np.ndarray | None = None, campaigns: tuple[int, int] = (0, 0)

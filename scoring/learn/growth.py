@@ -24,7 +24,8 @@ def grown(history: History, incident_of: np.ndarray) -> list[Examples]:
     by_account = np.argsort(accounts, kind="stable")
     hosts, firsts, counts = np.unique(accounts[by_account], return_index=True, return_counts=True)
     usable = np.flatnonzero((counts <= LARGEST_HOST) & ~np.isin(hosts, to_array(history.labels["account_key"])))
-    random, grafts = np.random.default_rng(0), []
+    random = np.random.default_rng(0)
+    grafts: list[np.ndarray] = []
     for incident in np.repeat(incidents[sizes > 1], copies if len(usable) else 0):
         own, host = np.flatnonzero(incident_of == incident), random.choice(usable)
         own = own[chances(keys[own], len(grafts)) < SMALLEST_SCALE ** random.random()][:MOST_GRAFTED]

@@ -31,7 +31,7 @@ PROBE = "probe"
 
 
 def train(history: History, configuration: Configuration) -> Models:
-    """Trains what the history allows: XGBoost needs incidents, and the forest only traffic. `facts` says what is left out.
+    """Trains what it can: XGBoost needs incidents, and the forest only traffic. `facts` says what is left out.
 
     No model learns from the honest days of a third of the accounts. Those give its ranks.
     """

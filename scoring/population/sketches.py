@@ -67,6 +67,6 @@ def swept(bits: np.uint64, then: int, now: int, period: int) -> np.uint64:
 
 @kernel
 def is_stray(state: np.void, now: int) -> bool:
-    """An old event stays out of the windows. After a run of them it is the clock that was wrong, or a history begins."""
+    """An old event stays out of the windows. After a run of them the clock was wrong, or a history begins."""
     state["behind"] = state["behind"] + 1 if now < state["clock"] - FAR_BEHIND else 0
     return bool(0 < state["behind"] <= PATIENCE)

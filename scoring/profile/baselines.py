@@ -28,7 +28,7 @@ def confidence(history_days: int, newcomer_share: float) -> float:
 @kernel
 def unit_of(metric: Profile, typical_charge: float) -> float:
     """Money is measured in typical charges, so that floors fit any currency and tariff."""
-    return typical_charge if metric.is_money else np.float32(1)
+    return typical_charge if metric.is_money else 1.0
 
 
 @kernel

@@ -42,7 +42,7 @@ def usual_shares(profile: Profile) -> tuple[float, float, float]:
 
 @kernel
 def daily_rates(profile: Profile) -> tuple[float, float]:
-    """Events a day: at the pace of this time of week, and over all. A thin slot borrows from the same hours of other days."""
+    """Events a day, at this time of week and over all. A thin slot borrows from the same hours of other days."""
     days = min(profile.history_days, 7 * WEEKS_REMEMBERED)
     weeks, slot = max(days / 7, 1.0), profile.clock // SLOT
     overall = (profile.weekly_events * weeks + PRIOR_DAILY_EVENTS * PRIOR_DAYS) / (days + PRIOR_DAYS) / SLOTS_A_DAY

@@ -7,7 +7,7 @@ meaning, and can be run again when the settings were wrong.
 from scoring.read.layout import Guess, guess
 from scoring.read.loading import load, load_path
 from scoring.read.masking import mask
-from scoring.read.operator_tables import read_accounts, read_labels, read_rates
+from scoring.read.operator_tables import read_accounts, read_labels, read_moment, read_rates
 from scoring.read.parsing import parse
 from scoring.read.streaming import open_path
 
@@ -21,5 +21,6 @@ __all__ = [
     "parse",
     "read_accounts",
     "read_labels",
+    "read_moment",
     "read_rates",
 ]

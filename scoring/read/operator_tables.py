@@ -84,6 +84,16 @@ def read_labels(raw: RawTable, reading: Reading) -> pa.Table:
     return pa.table({"label": labels, "id": ids, "account": accounts, **times, "kind": sheet["kind"].values})
 
 
+def read_moment(name: str, text: str, reading: Reading) -> int:
+    """A time given as an option, in any form that a file could have. With no zone anywhere, it is in UTC."""
+    causes = Causes(np.ones(1, np.int64))
+    cells = Cells(name, clean(pa.array([text])), causes)
+    moment = read_times(cells, Calendar(require_zone(reading.timezone or "UTC"), reading.date_order, [cells.values]))
+    if causes.by_row or moment.earlier[0] == NEVER:
+        raise ReadError(f"{name} takes a time such as 2026-03-01 or 2026-03-01T12:00:00Z, and not {text!r}.")
+    return int(moment.earlier[0])
+
+
 class _Sheet:
     """The cells of each field. A field with no column is all null."""
 

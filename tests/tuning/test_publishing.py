@@ -31,11 +31,11 @@ def test_publishing_makes_a_version_and_puts_it_in_the_log(lead):
     assert "Published version" in publish(lead, changes).text
 
     version = Version.objects.get()
-    assert (version.stream, version.cut, version.note) == ("logins", 99.5, "Shared desks")
+    assert (version.stream, version.chosen.cut, version.note) == ("logins", 99.5, "Shared desks")
     assert (version.author.username, version.reference) == ("lead", None)
-    assert version.weights[""]["failures"] == 2
-    assert version.weights["call centre: east"] == {"count": 0}
-    assert "staff" not in version.weights
+    assert version.chosen.weights[""]["failures"] == 2
+    assert version.chosen.weights["call centre: east"] == {"count": 0}
+    assert "staff" not in version.chosen.weights
     assert list(LogEntry.objects.values_list("stream", "kind", "subject")) == [("logins", "version", version.pk)]
 
 
@@ -43,7 +43,7 @@ def test_the_form_starts_from_the_newest_published_version(lead):
     publish(lead, {"Attempts, staff": "3", "cut": "99"})
     publish(lead, {"Failures, staff": "4"})
     version = Version.objects.latest("id")
-    assert (version.weights["staff"], version.cut) == ({"count": 3, "failures": 4}, 99)
+    assert (version.chosen.weights["staff"], version.chosen.cut) == ({"count": 3, "failures": 4}, 99)
 
 
 @pytest.mark.parametrize(
@@ -74,7 +74,7 @@ def test_edits_made_before_another_version_was_published_are_refused(lead):
     stale = Page(lead.get(ADDRESS))
     publish(signed_in("admin"), {"cut": "99"})
     assert "admin published version" in publish(lead, {"cut": "98"}, stale).text
-    assert Version.objects.get().cut == 99
+    assert Version.objects.get().chosen.cut == 99
     assert LogEntry.objects.count() == 1
 
 
@@ -82,14 +82,14 @@ def test_a_segment_that_arrives_while_the_form_is_open_does_not_shift_the_rows(l
     form = Page(lead.get(ADDRESS))
     add_segments("a newcomer")
     publish(lead, {"Attempts, staff": "3"}, form)
-    assert set(Version.objects.get().weights) == {"", "staff"}
+    assert set(Version.objects.get().chosen.weights) == {"", "staff"}
 
 
 def test_segments_on_other_pages_keep_their_weights(lead):
     add_segments(*(f"plan {number:03}" for number in range(300)))
     publish(lead, {"Attempts, plan 000": "3"})
     publish(lead, {"Attempts, staff": "5"}, Page(lead.get(ADDRESS, {"segments": 13})))
-    weights = Version.objects.latest("id").weights
+    weights = Version.objects.latest("id").chosen.weights
     assert (weights["plan 000"], weights["staff"]) == ({"count": 3}, {"count": 5})
 
 

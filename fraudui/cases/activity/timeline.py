@@ -56,11 +56,13 @@ def timeline(scope: Scope, metric_name: str = "", step_name: str = "") -> Timeli
 
 
 def metrics_of(scope: Scope) -> dict[str, Metric]:
+    # How far calls overlap cannot be added up from them one by one.
+    drawn = [metric for metric in scope.stream.metrics if not metric.overlaps]
     if scope.campaign:
         # What is new or outgoing for one account means nothing across many.
         every = Metric("count", scope.stream.name.capitalize(), "", (0, 0, 0))
-        return {metric.name: metric for metric in (every, *(each for each in scope.stream.metrics if each.sums))}
-    return {metric.name: metric for metric in scope.stream.metrics}
+        return {metric.name: metric for metric in (every, *(each for each in drawn if each.sums))}
+    return {metric.name: metric for metric in drawn}
 
 
 @dataclass(frozen=True)

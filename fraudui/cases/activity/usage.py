@@ -10,7 +10,9 @@ from django.utils import timezone
 
 from fraudui.cases.activity.scope import Scope
 from fraudui.store.models import Event
-from scoring.streams import Kind, Metric
+from scoring.streams import Condition, Kind, Metric, Span
+
+STORED_AS = {"network": "asn"}
 
 
 @dataclass(frozen=True)
@@ -34,9 +36,10 @@ def usage(
 ) -> list[tuple[datetime, float]]:
     """Each step's start on the local clock and its total, for steps that have any. Only `currency`'s money counts."""
     if metric.new:
-        known = _counted(scope.events(min(start, scope.horizon), end), metric)
-        return _first_sightings(known, metric.new, step, start)
-    events = _counted(scope.events(start, end), metric)
+        memory = next(each for each in scope.stream.memories if each.name == metric.new)
+        known = _counted(scope.events(min(start, scope.horizon), end), memory.where)
+        return _first_sightings(known, STORED_AS.get(memory.fields[0], memory.fields[0]), step, start)
+    events = _counted(scope.events(start, end), metric.where)
     if scope.stream.unit(metric) is Kind.MONEY:
         events = events.filter(_one_of("currency", (currency or None,)))
     steps = events.values_list(Trunc("time", step.name)).annotate(total=Sum(metric.sums) if metric.sums else Count("*"))
@@ -54,9 +57,11 @@ def _first_sightings(events: QuerySet[Event], field: str, step: Step, start: dat
         return cursor.fetchall()
 
 
-def _counted(events: QuerySet[Event], metric: Metric) -> QuerySet[Event]:
-    return events.filter(*(_one_of(field, values) for field, values in metric.where.items()))
+def _counted(events: QuerySet[Event], condition: Condition) -> QuerySet[Event]:
+    return events.filter(*(_one_of(field, values) for field, values in condition.items()))
 
 
-def _one_of(field: str, values: tuple[str | bool | None, ...]) -> Q:
+def _one_of(field: str, values: tuple[str | bool | int | None, ...] | Span) -> Q:
+    if isinstance(values, Span):
+        return Q((f"{field}__gte", values.low), (f"{field}__lt", values.high))
     return Q(*((field, value) for value in values), _connector=Q.OR)

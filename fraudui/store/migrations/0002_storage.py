@@ -25,7 +25,6 @@ STORAGE = """
 ALTER TABLE store_logentry ALTER payload SET STORAGE EXTERNAL;
 ALTER TABLE store_shardbatch ALTER payload SET STORAGE EXTERNAL;
 ALTER TABLE store_rawblock ALTER payload SET STORAGE EXTERNAL;
-ALTER TABLE store_crowdpart ALTER payload SET STORAGE EXTERNAL;
 ALTER TABLE store_profile SET (fillfactor = 70);
 ALTER TABLE store_peak SET (fillfactor = 90);
 """

@@ -48,8 +48,10 @@ class Peak(models.Model):
     risk = models.FloatField()
     settled = models.BooleanField(help_text="Whether the account had enough history for every metric to count.")
     points = models.BinaryField(help_text="Each metric's part of the score before its segment's weight.")
-    usual = models.BinaryField(help_text="The account's baselines, which newcomers to its segment are held to.")
-    habits = models.BinaryField(help_text="Likewise, the shares of its events that have each habit.")
+    usual = models.BinaryField(
+        db_default=b"", help_text="The account's baselines, which newcomers to its segment are held to."
+    )
+    habits = models.BinaryField(db_default=b"", help_text="Likewise, the shares of its events that have each habit.")
     # Each detector's highest, as `scoring.peaks` gives it.
     ratios = models.FloatField(db_default=-1)
     signature = models.FloatField(db_default=-1)
