@@ -106,7 +106,7 @@ def _sequence_records(stream: Stream, sequencer: Sequencer, entries: list[LogEnt
     dispatch(sequencer, deltas[done:], backfill=entries[0].backfill)
 
     sequencer.position = entries[-1].position
-    sequencer.events += int((reconciled.outcomes == NEW).sum())
+    sequencer.events += len(reconciled.events) - len(reconciled.replaced)
     newest = pc.max(records["known"]).as_py()
     sequencer.clock = max(newest, sequencer.clock or newest)
     outcomes = reconciled.outcomes

@@ -1,9 +1,12 @@
+from typing import TYPE_CHECKING
+
 from django.conf import settings as project
 from django.db import models
 
-from scoring.configuration import Configuration, Reference
-from scoring.models import Models
-from scoring.version import Settings
+# The engine is imported late, so that a command that scores nothing does not wait for Numba.
+if TYPE_CHECKING:
+    from scoring.configuration import Configuration
+    from scoring.version import Settings
 
 
 class TrainedModel(models.Model):
@@ -36,9 +39,14 @@ class Version(models.Model):
         return f"version {self.pk}"
 
     @property
-    def chosen(self) -> Settings:
+    def chosen(self) -> "Settings":
+        from scoring.version import Settings
+
         return Settings.from_json(self.settings)
 
-    def configuration(self) -> Configuration:
+    def configuration(self) -> "Configuration":
+        from scoring.configuration import Configuration, Reference
+        from scoring.models import Models
+
         trained = Models.from_bytes(bytes(self.model.payload)) if self.model else Models()
         return Configuration(self.chosen, Reference.from_json(self.reference or {}), trained)

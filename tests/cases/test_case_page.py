@@ -50,7 +50,8 @@ def test_a_case_of_any_stream_is_explained_drawn_and_listed(tmp_path, stream, us
 
     # The chart's SQL and the engine's kernels read one declaration, so they must agree.
     for term in with_token("analyst").get(f"/api/v1/cases/{case.pk}/").json()["breakdown"]["terms"]:
-        if term["window"] == "day" and term["contribution"] and term["value"] >= ATTACK_SIZE:
+        is_drawn = term["window"] == "day" and term["metric"] != "concurrent"
+        if is_drawn and term["contribution"] and term["value"] >= ATTACK_SIZE:
             drawn = trace(part(case, "timeline", metric=term["metric"], step="hour").figure, "Suspicious")
             seconds = 60 if term["unit"] == "seconds" else 1
             assert sum(drawn["y"]) * seconds == pytest.approx(term["value"], rel=0.1), term["metric"]

@@ -51,7 +51,6 @@ def test_a_session_id_used_again_a_week_later_is_a_second_call():
     assert events("duration") == [(60,), (90,)]
 
 
-@pytest.mark.xfail(strict=True, reason="The sequencer's count ignores events that a record joins into one.")
 def test_a_record_within_reach_of_two_events_leaves_one_in_the_count():
     for days in 0, 4, 2:
         feed([honest_call(NIGHT + timedelta(days=days), id="7", duration=60)])
