@@ -5,7 +5,7 @@ from fraudui.audit.models import AuditEntry
 from fraudui.cases.actions import decide
 from fraudui.cases.models import Case
 from fraudui.ingest.models import AccountDetail
-from fraudui.store.models import Event
+from fraudui.store.models import Event, Import
 from fraudui.store.queries import raw_records
 from tests.alerts.targets import add_target
 from tests.cases import traffic
@@ -59,6 +59,21 @@ def test_reading_an_import_again_does_not_bring_the_account_back():
     assert response.status_code < 300, response.text
     settle()
     assert set(Event.objects.values_list("account", flat=True)) == {"0072", "0073"}
+
+
+def test_earlier_readings_of_its_rows_go_too(database_url):
+    origin = feed(CALLS, namespace="mistyped")
+    for namespace in "mistyped again", "":
+        settle()
+        again = {"namespace": namespace}
+        with_token("lead").post(f"/api/v1/imports/{origin.pk}/reread/", again, "application/json")
+        origin = Import.objects.latest("pk")
+    with pytest.raises(CommandError, match="still being withdrawn"):
+        erase()
+    settle()
+    erase()
+    assert tables_holding(database_url, LEAVER) == set()
+    assert Event.objects.count() == len([row for row in CALLS if row["account"] != LEAVER])
 
 
 def test_the_same_name_in_another_namespace_or_as_part_of_a_name_stays():

@@ -21,6 +21,7 @@ def erase_account(stream: str, namespace: str, account: str) -> Counter[str]:
         # The accounts file and staged uploads know no stream, so a mistyped stream must not reach them.
         if erased:
             erased += payloads.erase_staged(namespace, account) + tables.erase_details(namespace, account)
+            erased += tables.erase_misread_cases(stream, account)
             # The key shows that a given account was erased, without naming it.
             audit(None, "account.erased", f"key {key}", stream=stream, rows=erased.total())
     return erased

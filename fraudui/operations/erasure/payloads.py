@@ -8,11 +8,11 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from django.db.models import QuerySet
 
-from fraudui.ingest.models import StagedFile
+from fraudui.ingest.models import Provenance, StagedFile
 from fraudui.operations.packed import PAYLOADS_AT_ONCE, blank_rows, keep_records, logged_records, raw_blocks
 from fraudui.store import bulk
 from fraudui.store.counts import add_to_imports
-from fraudui.store.models import LogEntry, RawBlock, Sequencer, ShardBatch
+from fraudui.store.models import Import, LogEntry, RawBlock, Sequencer, ShardBatch
 from fraudui.store.payloads import pack, unpack
 from scoring.columns import to_array
 from scoring.reading import DAMAGE, LINE
@@ -22,12 +22,18 @@ ERASED = "erased on request"
 NO_POINTERS = np.empty(0, np.int64)
 
 
+class NotYet(Exception):
+    """The message says what has to finish first."""
+
+
 def erase(stream: str, namespace: str, account: str, key: int) -> Counter[str]:
     blocks = RawBlock.objects.filter(origin__stream=stream, origin__reading__namespace=namespace)
+    blocks = blocks.exclude(origin__state=Import.State.ACCEPTED, origin__rejected=0, origin__skipped=0)
     # A row that was set aside or skipped has no account, so its text decides. Any record's row goes by its key.
     named = np.concatenate([NO_POINTERS, *(at[_naming(rows, account)] for _, rows, at in raw_blocks(blocks))])
     own, records_named = _erase_records(stream, key, named)
     pointers = np.union1d(own, np.setdiff1d(named, records_named))
+    pointers = np.union1d(pointers, _erase_earlier_readings(pointers))
     _erase_raw_rows(RawBlock.objects.filter(origin__in=np.unique(pointers >> ROW_BITS).tolist()), pointers)
     counts = {
         "store_logentry": len(own),
@@ -61,7 +67,7 @@ def _naming(rows: pa.Table, account: str, whole_cells: bool = False) -> np.ndarr
 
 def _erase_records(stream: str, key: int, named: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """The pointers of the account's records, and those among `named` that belong to anyone's record."""
-    sequenced = Sequencer.objects.filter(stream=stream).values_list("position", flat=True).first() or 0
+    sequenced = _sequenced(stream)
     own, records_named = [NO_POINTERS], [NO_POINTERS]
     for entry, records in logged_records(LogEntry.objects.filter(stream=stream)):
         pointers, theirs = to_array(records["pointer"]), to_array(records["account_key"]) == key
@@ -72,6 +78,28 @@ def _erase_records(stream: str, key: int, named: np.ndarray) -> tuple[np.ndarray
             if entry.position > sequenced:  # or their imports would wait for them for ever
                 add_to_imports(pointers >> ROW_BITS, skipped=theirs)
     return np.concatenate(own), np.concatenate(records_named)
+
+
+def _erase_earlier_readings(pointers: np.ndarray) -> np.ndarray:
+    """An import that was read again holds the same rows, perhaps taken for another account's. Gives their pointers."""
+    imports, rows = np.divmod(pointers, 1 << ROW_BITS)
+    found = [NO_POINTERS]
+    for link in Provenance.objects.filter(successor__in=np.unique(imports).tolist()).select_related("origin"):
+        origin, sequenced = link.origin, _sequenced(link.origin.stream)
+        same = (origin.pk << ROW_BITS) + rows[imports == link.successor_id]
+        log = LogEntry.objects.filter(stream=origin.stream)
+        if log.filter(kind=LogEntry.Kind.WITHDRAWAL, subject=origin.pk, position__gt=sequenced).exists():
+            raise NotYet(f"Import {origin.pk} is still being withdrawn. Try again once that is scored.")
+        span = (origin.first_position or 0, origin.last_position or 0)
+        for entry, records in logged_records(log.filter(position__range=span)):
+            if (theirs := np.isin(to_array(records["pointer"]), same)).any():
+                keep_records(entry, records.filter(~theirs), sequenced)
+        found += [same, _erase_earlier_readings(same)]
+    return np.concatenate(found)
+
+
+def _sequenced(stream: str) -> int:
+    return Sequencer.objects.filter(stream=stream).values_list("position", flat=True).first() or 0
 
 
 def _erase_raw_rows(blocks: QuerySet[RawBlock], pointers: np.ndarray) -> None:

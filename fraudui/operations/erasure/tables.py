@@ -5,14 +5,15 @@ from typing import Any
 
 from django.apps import apps
 from django.db import connection
-from django.db.models import QuerySet
+from django.db.models import Exists, OuterRef, QuerySet
 
+from fraudui.cases.models import Case
 from fraudui.ingest.models import AccountDetail
 from fraudui.labels.models import Label
 from fraudui.lists.models import Entry
 from fraudui.operations.packed import make_void
 from fraudui.store import bulk
-from fraudui.store.models import LogEntry
+from fraudui.store.models import Event, LogEntry
 
 KEYED_TABLES = """
     SELECT relname FROM pg_class JOIN pg_attribute ON attrelid = pg_class.oid
@@ -35,6 +36,14 @@ def erase(stream: str, key: int) -> Counter[str]:
             count = bulk.execute(f"DELETE FROM {connection.ops.quote_name(table)} WHERE account_key = %s", [key])
             erased += Counter({table: count})
     return erased
+
+
+def erase_misread_cases(stream: str, account: str) -> Counter[str]:
+    """Withdrawn cases that were opened while its records were read into a namespace that no longer has them."""
+    has_events = Exists(Event.objects.filter(stream=stream, account_key=OuterRef("account_key")))
+    return _delete(
+        Case.objects.filter(~has_events, stream=stream, account=account, link="", state=Case.State.WITHDRAWN)
+    )
 
 
 def erase_details(namespace: str, account: str) -> Counter[str]:

@@ -5,6 +5,7 @@ from typing import Any
 from django.core.management import CommandError
 
 from fraudui.operations.erasure.actions import erase_account
+from fraudui.operations.erasure.payloads import NotYet
 from fraudui.stack.command import DatabaseCommand
 from scoring.streams import STREAMS
 
@@ -23,7 +24,10 @@ class Command(DatabaseCommand):
             raise CommandError("The account is empty.")
         if not yes and not (sys.stdin.isatty() and input("This cannot be undone. Type the account again: ") == account):
             raise CommandError("Nothing was erased. To go ahead without being asked, add --yes.")
-        erased = erase_account(stream, namespace, account)
+        try:
+            erased = erase_account(stream, namespace, account)
+        except NotYet as reason:
+            raise CommandError(f"Nothing was erased. {reason}") from None
         if not erased:
             raise CommandError(f"Nothing is stored about that account in {stream}. Check its spelling and --namespace.")
         for table, rows in sorted(erased.items()):
