@@ -13,6 +13,7 @@ from fraudui.users.models import ACTS_AS, Role, User
 
 MOST_RELATED = 10
 MOST_OFFERED = 200
+MOSTLY = 0.8
 
 
 def case_or_404(case_id: int) -> Case:
@@ -55,9 +56,16 @@ def sibling_accounts(account_key: int) -> QuerySet[CustomerAccount]:
     return siblings.annotate(has_open_case=has_case).order_by("-has_open_case", "account")[: MOST_RELATED + 1]
 
 
-def contacts_to_list(case: Case) -> QuerySet[Contact]:
-    """Those new to the account. Its usual ones are most likely honest."""
-    return case.contacts.filter(new=True).exclude(field="device").order_by("-events", "value")[:MOST_OFFERED]
+def contacts_to_list(case: Case) -> tuple[list[Contact], list[Contact]]:
+    """Those new to the account, as the suggested and the rest. Its usual ones are most likely honest.
+
+    An owner goes on meeting new contacts during an attack, so one met once beside many met often is not suggested.
+    """
+    new = list(case.contacts.filter(new=True).exclude(field="device").order_by("-events", "value")[:MOST_OFFERED])
+    repeated = [each for each in new if each.events > 1]
+    if sum(each.events for each in repeated) < MOSTLY * sum(each.events for each in new):
+        return new, []
+    return repeated, new[len(repeated) :]
 
 
 def analysts() -> QuerySet[User]:

@@ -6,7 +6,7 @@ from typing import Any
 
 from django.db.models import Count, Q
 
-from fraudui.cases.activity.scope import MOST_EARLIER, contact_fields, suspicious_periods
+from fraudui.cases.activity.scope import LEAD_IN, MOST_EARLIER, contact_fields, suspicious_periods
 from fraudui.cases.models import Case
 from fraudui.store import bulk
 from scoring.expiry import EXPIRY
@@ -72,7 +72,7 @@ def mark_calls_up(stream: Stream, cases: Sequence[Case]) -> None:
     heard = dict(
         bulk.fetch(
             f"""SELECT case_id, max(known) FROM {CASES},
-                LATERAL ({OWN} AND time > c.first - interval '1 day' ORDER BY time DESC LIMIT 2000) e
+                LATERAL ({OWN} AND time > c.first ORDER BY time DESC LIMIT 2000) e
                 WHERE status = 'active' GROUP BY 1""",
             _parameters(stream, cases),
         )
@@ -87,7 +87,7 @@ def _parameters(stream: Stream, cases: Sequence[Case]) -> dict[str, Any]:
         "stream": stream.name,
         "ids": [case.pk for case in cases],
         "keys": [case.account_key for case in cases],
-        "firsts": [suspicious_periods(case)[0][0] for case in cases],
+        "firsts": [suspicious_periods(case)[0][0] - LEAD_IN for case in cases],
         "ends": [case.end for case in cases],
         "period_ids": [case.pk for case, _, _ in periods],
         "period_keys": [case.account_key for case, _, _ in periods],

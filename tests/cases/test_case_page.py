@@ -5,6 +5,7 @@ import pytest
 
 from fraudui.cases.explanation import round_together
 from tests.cases import traffic
+from tests.cases.doing import verdict
 from tests.cases.pages import Page
 from tests.cases.traffic import ATTACK_SIZE, NIGHT, VICTIM, imported_case
 from tests.users.cast import signed_in, with_token
@@ -39,8 +40,8 @@ def test_a_case_of_any_stream_is_explained_drawn_and_listed(tmp_path, stream, us
     assert case.reason in part(case).text
 
     graph = part(case, "graph").figure
-    assert usual in trace(graph, "Usual")["text"]
-    assert new in trace(graph, "New")["text"]
+    assert usual in map(str.strip, trace(graph, "Usual")["text"])
+    assert new in map(str.strip, trace(graph, "New")["text"])
     assert trace(graph, "New")["marker"]["symbol"] != trace(graph, "Usual")["marker"]["symbol"]
 
     timeline = part(case, "timeline", metric="count", step="day").figure
@@ -125,3 +126,19 @@ def test_a_call_that_was_never_closed_reads_expired(tmp_path):
     text = part(imported_case(tmp_path, "calls", [*rows, later]), "events").text
     assert "expired" in text
     assert "active" not in text
+
+
+def test_the_week_the_destinations_and_the_report_show_the_night_of_the_attack(tmp_path):
+    case = imported_case(tmp_path, "logins", traffic.logins())
+    week = part(case, "week").figure
+    usual, current = (set(zip(each["y"], each.get("base", each["x"]), strict=True)) for each in week["data"])
+    assert {(day, round(hour)) for day, hour in usual} == {(day, hour) for day in range(7) for hour in (9, 13, 17)}
+    assert (NIGHT.weekday(), NIGHT.hour) in current
+    assert "Brazil \N{EN DASH} 100% United Kingdom 100% \N{EN DASH}" in part(case, "destinations").text
+
+    verdict(case, "fraud", kind="brute force", note="Reset the password", start=NIGHT + timedelta(minutes=30))
+    report = part(case, "report").text
+    assert report.count("203.0.113.") >= 10
+    assert "203.0.113.29 BR" not in report
+    for words in case.reason, "All 10", "Closed as fraud (brute force) by analyst Reset the password":
+        assert words in report

@@ -60,7 +60,8 @@ def apply(user: User, action: str, cases: Collection[int], note: str = "", **opt
         raise ValidationError({"cases": f"There is no case {min(missing)}."})
     change = Change(user, note)
     outcome = Outcome(change.id)
-    for case in found:
+    # A campaign's verdict closes its accounts' cases, so those that were chosen themselves go first.
+    for case in sorted(found, key=lambda case: bool(case.link)):
         outcome.attempt(case, partial(_act, case, change, action, options))
     return outcome
 
@@ -71,7 +72,7 @@ def undo(user: User, change_id: UUID) -> Outcome:
     entries = HistoryEntry.objects.filter(change=change_id).exclude(kind=Kind.REVERSED)
     by_case = {entry.case_id: entry for entry in entries}
     change = Change(user)
-    outcome = Outcome(change.id)
+    outcome = Outcome(change.id, refused=[] if by_case else ["That undid a verdict. Give the verdict again instead."])
     for case in locked(by_case):
         outcome.attempt(case, partial(_undo, case, change, by_case[case.pk]))
     return outcome
@@ -103,6 +104,8 @@ def _undo(case: Case, change: Change, entry: HistoryEntry) -> None:
         raise Refused("A note stays in the history. Add another to correct it.")
     if snapshot(case, after) != after or not (case.is_open or entry.kind in (Kind.DECIDED, Kind.CONTAINMENT)):
         raise Refused(f"Case {case.pk} has changed since, so it was left as it is.")
+    if entry.kind == Kind.DECIDED and before["state"] == Case.State.CLOSED:
+        raise Refused(f"That revised the verdict of case {case.pk}. Revise it again instead.")
     if entry.kind == Kind.DECIDED:
         case = take_back(case.pk, change.user)
         Case.objects.filter(pk=case.pk).update(owner=before["owner_id"], snoozed_until=before["snoozed_until"])

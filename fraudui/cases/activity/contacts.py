@@ -34,7 +34,7 @@ RANGES: dict[str, list[Callable[[str], str]]] = {
         lambda number: number[:6],
         lambda number: number[:3],
     ],
-    "ip": [_network(3), _network(2), _network(1)],
+    "ip": [_network(3), _network(2)],
 }
 
 
@@ -79,7 +79,7 @@ def contacts(scope: Scope, view: View) -> list[Node]:
 
 def _met(scope: Scope, view: View) -> list[Node]:
     counted = (
-        scope.events(scope.horizon, scope.end)
+        scope.compared(view.by)
         .filter(Q((f"{view.by}__startswith", view.within)))
         .values_list(view.by)
         .annotate(

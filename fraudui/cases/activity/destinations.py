@@ -35,7 +35,7 @@ def destinations(scope: Scope) -> tuple[str, list[Destination]]:
 
 
 def _counts(scope: Scope, field: str) -> list[tuple[str, int, int]]:
-    events = scope.events(scope.horizon, scope.end).filter(Q((f"{field}__isnull", False)))
+    events = scope.compared(field)
     before = Q(time__lt=scope.start)
     return list(
         events.values_list(field).annotate(usual=Count("time", filter=before), now=Count("time", filter=~before))

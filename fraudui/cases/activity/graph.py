@@ -20,6 +20,9 @@ CENTRE = "centre"
 ROW_PIXELS = 25
 LONGEST_LABEL = 22
 CASE_COLUMN = 2.75
+# About the width of a label's character, where the columns are 1 apart.
+CHARACTER = 0.055
+GAP = "\N{NO-BREAK SPACE}"
 
 
 @dataclass(frozen=True)
@@ -83,6 +86,10 @@ def graph(scope: Scope, view: View, nodes: list[Node]) -> Figure:
     }
 
 
+def _label(node: Node) -> str:
+    return name_of(node) + (f" · {node.country[:3]}" if node.country else "")
+
+
 def _places(nodes: list[Node]) -> list[Point]:
     """Columns at -1 and 1 either side of the centre, with rows 1 apart."""
     sizes, rows = Counter(node.new for node in nodes), {False: count(), True: count()}
@@ -105,7 +112,7 @@ def _edge(node: Node, place: Point, busiest: int) -> dict[str, Any]:
 def _related(placed: list[tuple[Node, Point]], places: dict[Case, Point]) -> list[dict[str, Any]]:
     # A line starts beyond its contact's label. One from the far side would cross everything, so the hover tells.
     traces = [
-        _line([(2.2, y), places[case]], "--mark", 1, "solid")
+        _line([(min(1.15 + CHARACTER * len(_label(node)), CASE_COLUMN - 0.2), y), places[case]], "--mark", 1, "solid")
         for node, (_, y) in placed
         for case in node.cases
         if node.new and case in places
@@ -118,7 +125,7 @@ def _related(placed: list[tuple[Node, Point]], places: dict[Case, Point]) -> lis
             traces.append(
                 {
                     **_marks(name, [places[case] for case in cases]),
-                    "text": [f"Case {case.pk} · {plain(case.account, 12)}" for case in cases],
+                    "text": [f"{GAP}Case {case.pk} · {plain(case.account, 12)}" for case in cases],
                     "textposition": "middle right",
                     "hovertext": [plain(case.reason) for case in cases],
                     "customdata": [vars(Link(reverse("cases:case", args=[case.pk]))) for case in cases],
@@ -140,7 +147,7 @@ def _nodes(
     nodes = [node for node, _ in placed]
     return {
         **_marks(name, [place for _, place in placed]),
-        "text": [plain(name_of(node) + (f" · {node.country[:3]}" if node.country else "")) for node in nodes],
+        "text": [GAP + plain(_label(node)) + GAP for node in nodes],
         "textposition": ["middle right" if node.new else "middle left" for node in nodes],
         "hovertext": [_hover(node, scope.stream.noun) for node in nodes],
         "customdata": [vars(link_of(scope, view, node)) for node in nodes],
@@ -149,6 +156,7 @@ def _nodes(
             "size": [15 if node.members > 1 else 10 for node in nodes],
             "color": colour,
             "opacity": 1,
+            "line": {"width": 1 if symbol.endswith("open") else 0},
         },
     }
 

@@ -19,6 +19,8 @@ from scoring.streams import STREAMS, Stream
 REACH = timedelta(days=90)
 # What is usual for a very busy account is read from this many of its latest events.
 MOST_EARLIER = 20_000
+# An attack begins before it is noticed, so what came this soon before a suspicious period is not taken as usual.
+LEAD_IN = timedelta(hours=24)
 
 Period = tuple[datetime, datetime]
 
@@ -66,15 +68,25 @@ class Scope:
             return events.filter(key__in=self.campaign.touches.filter(time__range=(start, end)).values("key"))
         return events.filter(account_key=self.account_key)
 
+    @property
+    def usual_until(self) -> datetime:
+        return self.periods[0][0] - LEAD_IN if self.case else self.start
+
     @cached_property
     def horizon(self) -> datetime:
-        """From here to the period's start is the past that the period is compared with."""
-        times = self.events(self.start - REACH, self.start).order_by("-time").values_list("time", flat=True)
-        return next(iter(times[MOST_EARLIER : MOST_EARLIER + 1]), self.start - REACH)
+        """From here to `usual_until` is the past that the period is compared with."""
+        since = self.usual_until - REACH
+        times = self.events(since, self.usual_until).order_by("-time").values_list("time", flat=True)
+        return next(iter(times[MOST_EARLIER : MOST_EARLIER + 1]), since)
+
+    def compared(self, field: str) -> QuerySet[Event]:
+        """The events of the usual past and of the period that have that field."""
+        either = Q(time__lt=self.usual_until) | Q(time__gte=self.start)
+        return self.events(self.horizon, self.end).filter(either, Q((f"{field}__isnull", False)))
 
     @property
     def days_before(self) -> int:
-        return max((self.start - self.horizon).days, 1)
+        return max((self.usual_until - self.horizon).days, 1)
 
 
 def suspicious_periods(case: Case) -> list[Period]:

@@ -11,10 +11,11 @@ from fraudui.store.queries import shown_status, stream_clock
 from scoring.streams import Field, Kind
 from scoring.words import money_in_words
 
-HEADINGS = {"ip": "Address", "asn": "Network", "number_type": "Type", "duration": "Talk time"}
+HEADINGS = {"id": "ID", "ip": "Address", "asn": "Network", "number_type": "Type", "duration": "Talk time"}
 FLAG_WORDS = {"international": "abroad", "dear": "high-cost"}
 # The first two are shown with the money. A user agent is long, and its browser and system have columns.
 NO_COLUMN = {"currency", "estimated", "user_agent"}
+NOT_PRINTED = {"number_type", "origin", "browser", "system", "asn"}
 
 
 @dataclass(frozen=True)
@@ -37,7 +38,8 @@ class Table:
     rows: list[Row]
 
 
-def event_table(scope: Scope, events: list[Event]) -> Table:
+def event_table(scope: Scope, events: list[Event], printed: bool = False) -> Table:
+    """On paper, the other party to a dispute needs each event's id more than what was derived from it."""
     stream, periods = scope.stream, scope.periods
     clock = stream_clock(stream.name)
     filled = [
@@ -47,7 +49,10 @@ def event_table(scope: Scope, events: list[Event]) -> Table:
     ]
     flags = [field.name for field in filled if field.kind is Kind.FLAG]
     columns = [field for field in filled if field.kind is not Kind.FLAG]
-    columns.sort(key=lambda field: (field.name != stream.contact, _is_numeric(field)))
+    columns.sort(key=lambda field: (field.name != stream.contact, field.name != "country", _is_numeric(field)))
+    if printed:
+        columns = [field for field in columns if field.name not in NOT_PRINTED]
+        columns += [stream.fields["id"]] if any(event.id for event in events) else []
     if scope.campaign:
         columns.insert(0, stream.fields["account"])
     rows = [
@@ -79,4 +84,4 @@ def _text(event: Event, field: Field, clock: datetime | None) -> str:
     if field.kind is Kind.SECONDS:
         minutes, seconds = divmod(round(value), 60)
         return f"{minutes // 60}:{minutes % 60:02}:{seconds:02}"
-    return str(value)
+    return str(value).replace("_", " ") if field.name == "number_type" else str(value)

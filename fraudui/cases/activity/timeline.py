@@ -87,7 +87,7 @@ class _Drawing:
             ],
             "layout": {
                 **LAYOUT,
-                "height": 190,
+                "height": 200,
                 "margin": {"l": 8, "r": 8, "t": 8, "b": 8},
                 "barmode": "overlay",
                 "hovermode": "x",
@@ -97,10 +97,11 @@ class _Drawing:
                     "type": "date",
                     "range": [_text(start), _text(self.end)],
                     "tickformatstops": [
-                        {"dtickrange": [None, 86_399_999], "value": "%H:%M\n%-d %b %Y"},
+                        {"dtickrange": [None, 86_399_999], "value": "%H:%M\n%-d %b"},
                         {"dtickrange": [86_400_000, None], "value": "%-d %b\n%Y"},
                     ],
                     "hoverformat": "%a %-d %b %Y" if self.step.name == "day" else "%a %-d %b %Y, %H:00",
+                    "tickangle": 0,
                     "linecolor": "--line-strong",
                     "automargin": True,
                 },

@@ -44,22 +44,26 @@ def week(scope: Scope) -> Week:
 
 def week_figure(drawn: Week, noun: str) -> Figure:
     most, usual_most = max([*drawn.current.values(), *drawn.usual.values()]), max(drawn.usual.values(), default=1)
-    shade = {"symbol": "square", "size": 15, "color": "--mark", "line": {"width": 0}}
+    shade = {"color": "--mark", "line": {"width": 0}}
     shade["opacity"] = [0.2 + 0.6 * count / usual_most for count in drawn.usual.values()]
     dots = {"color": "--accent", "opacity": 1, "line": {"width": 0}}
-    dots["size"] = [4 + 12 * math.sqrt(count / most) for count in drawn.current.values()]
+    dots["size"] = [4 + 10 * math.sqrt(count / most) for count in drawn.current.values()]
+    # Bars, so that each fills its hour at any width.
+    cells = {"type": "bar", "orientation": "h", "width": 0.9, "x": [0.9] * len(drawn.usual)}
+    cells["base"] = [hour - 0.45 for _, hour in drawn.usual]
     axis = {"fixedrange": True, "showgrid": False, "zeroline": False, "automargin": True}
     hours = range(0, 24, 6)
     return {
         "data": [
-            _layer("Usual week", drawn.usual, shade, drawn, noun),
-            _layer("This week", drawn.current, dots, drawn, noun),
+            _layer("Usual week", drawn.usual, shade, drawn, noun) | cells,
+            _layer("This week", drawn.current, dots, drawn, noun) | {"mode": "markers"},
         ],
         "layout": {
             **LAYOUT,
             "height": 182,
             "margin": {"l": 8, "r": 8, "t": 8, "b": 8},
             "hovermode": "closest",
+            "barmode": "overlay",
             "legend": {**LAYOUT["legend"], "itemsizing": "constant"},
             "xaxis": {
                 **axis,
@@ -81,7 +85,6 @@ def _by_slot(hours: list[tuple[datetime, float]]) -> dict[Slot, float]:
 
 def _layer(name: str, slots: dict[Slot, float], marker: dict[str, Any], drawn: Week, noun: str) -> dict[str, Any]:
     return {
-        "mode": "markers",
         "name": name,
         "x": [hour for _, hour in slots],
         "y": [day for day, _ in slots],

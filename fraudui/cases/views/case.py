@@ -88,7 +88,7 @@ def report(request: SignedInRequest, case_id: int) -> HttpResponse:
     context |= {
         "start": scope.start,
         "end": scope.end,
-        "table": event_table(scope, page.events[::-1]),
+        "table": event_table(scope, page.events[::-1], printed=True),
         "totals": period_totals(scope),
         "touched": case.link and campaigns.touched_accounts(case, most=MOST_PRINTED),
     }
@@ -116,6 +116,7 @@ def _show(request: SignedInRequest, case: Case, form: DispositionForm | None = N
     context = _evidence(request, case)
     scope, given = context["scope"], context["given"]
     form = form or DispositionForm.of(case, given and given.details)
+    suggested, others = queries.contacts_to_list(case)
     whole = scope.periods == [(case.start, case.end)] or case.link
     context |= {
         "loss": None if given or form.is_bound else case.stake if whole else period_loss(scope, case.currency),
@@ -124,7 +125,8 @@ def _show(request: SignedInRequest, case: Case, form: DispositionForm | None = N
         "seen": max((entry.pk for entry in context["history"]), default=0),
         "kinds": FRAUD_KINDS[case.stream],
         "reasons": LEGIT_REASONS,
-        "to_list": list(queries.contacts_to_list(case)),
+        "suggested": suggested,
+        "to_list": suggested + others,
         "analysts": queries.analysts(),
         "other_cases": queries.cases_of(case.account_key, but=case.pk),
     }

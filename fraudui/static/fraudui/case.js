@@ -35,20 +35,26 @@ document.addEventListener("chart:drawn", ({ target: chart }) => {
   chart.removeAllListeners(name);
   chart.on(name, handler);
   if (chart === timeline()) showPeriod();
+  // Where the graph does not fit, its new side matters most.
+  if (chart.matches(".wide")) chart.parentElement.scrollLeft = chart.layout.xaxis.range[1] > 3 ? 260 : 360;
 });
 
 function showListed() {
   const all = document.getElementById("block-all");
-  const boxes = [...(form?.querySelectorAll("[name=block]") ?? [])];
-  const ticked = boxes.filter((box) => box.checked).length;
-  if (all) Object.assign(all, { checked: ticked === boxes.length, indeterminate: ticked > 0 && ticked < boxes.length });
+  if (!all) return;
+  const boxes = [...form.querySelectorAll("[name=block]")];
+  all.checked = boxes.every((box) => box.checked === box.hasAttribute("data-suggested"));
+  all.indeterminate = !all.checked && boxes.some((box) => box.checked);
 }
 
 document.addEventListener("change", ({ target }) => {
   if (!form || target.form !== form) return;
   const { holder, kind, loss } = form.elements;
   if (target.dataset.holder) [holder.value, kind.value] = [target.dataset.holder, ""];
-  if (target.id === "block-all") for (const box of form.querySelectorAll("[name=block]")) box.checked = target.checked;
+  if (target.id === "block-all") {
+    for (const box of form.querySelectorAll("[name=block]")) box.checked = target.checked && box.hasAttribute("data-suggested");
+    form.querySelector("details").open = target.checked;
+  }
   if (loss && ["start", "end", "exceptions"].includes(target.name)) loss.placeholder = "The period's total";
   if (["verdict", "start", "end"].includes(target.name)) showPeriod();
   showListed();

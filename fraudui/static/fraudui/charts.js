@@ -16,6 +16,8 @@ async function draw(chart) {
   const themed = (key, value) => (key.endsWith("color") ? style.getPropertyValue(value).trim() : value);
   const { data, layout } = JSON.parse(chart.dataset.figure, themed);
   layout.font.family = style.fontFamily;
+  // In a narrow chart, the legend takes several lines.
+  if (chart.clientWidth < 560 && data.length > 2) layout.height += 70;
   chart.style.height = `${layout.height}px`;
   await Plotly.react(chart, data, layout, { displayModeBar: false, responsive: true, showTips: false });
   chart.dispatchEvent(new Event("chart:drawn", { bubbles: true }));

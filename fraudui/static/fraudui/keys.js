@@ -20,7 +20,7 @@ document.addEventListener("keydown", (event) => {
   const control = [...document.querySelectorAll("[data-key]")].find((each) => each.dataset.key === key && each.getClientRects().length);
   if (!control || event.repeat) return;
   event.preventDefault();
-  control.focus();
+  if (control.matches("input")) control.focus();
   if (control.matches(TYPED_IN)) control.select();
   else control.click();
 });

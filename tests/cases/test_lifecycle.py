@@ -1,0 +1,81 @@
+"""What new records do to a case that someone has handled."""
+
+from datetime import timedelta
+
+import pytest
+
+from fraudui.cases.models import Case
+from fraudui.labels.models import Label
+from tests.cases.doing import change, history, queue, shown, undo_verdict, verdict
+from tests.cases.traffic import ATTACK_SIZE, NIGHT, VICTIM
+from tests.pipeline.feeding import feed, profiles, settle
+from tests.pipeline.weeks import ATTACK, HONEST, honest_call, later
+
+pytestmark = pytest.mark.django_db(transaction=True)
+
+
+def attacked(attack=ATTACK):
+    feed(HONEST + attack)
+    return Case.objects.get(account=VICTIM)
+
+
+def test_new_evidence_wakes_a_snoozed_case_and_adds_to_its_stake():
+    case = attacked(ATTACK[:20])
+    change("snooze", case)
+    feed([honest_call(NIGHT + timedelta(minutes=19), account="0072")])
+    assert queue() == []
+
+    feed(ATTACK[20:])
+    assert queue() == [VICTIM]
+    assert history(case)[-1] == "Woken by new evidence"
+    assert shown(case)["stake"] == shown(case)["sparkline"][-1] - 0.3 == ATTACK_SIZE * 15
+
+
+def test_a_case_is_marked_while_one_of_its_calls_is_up():
+    running = ATTACK[-1] | {"status": "active", "updated": (NIGHT + timedelta(minutes=45)).isoformat(), "duration": 360}
+    case = attacked([*ATTACK[:-1], running])
+    assert shown(case)["calls_up"]
+    feed([ATTACK[-1] | {"status": "answered", "updated": (NIGHT + timedelta(minutes=50)).isoformat()}])
+    assert not shown(case)["calls_up"]
+
+
+def test_abuse_after_fraud_reopens_the_same_case_and_the_next_verdict_counts_only_what_is_new():
+    case = attacked()
+    verdict(case, "fraud")
+    change("containment_done", case)
+    settle()
+    assert queue() == []
+
+    feed(later(ATTACK[:30], hours=5))
+    assert Case.objects.get().pk == case.pk
+    assert (history(case)[-1], shown(case)["containment_done"]) == ("Reopened: the abuse went on", None)
+    verdict(case, "fraud")
+    assert list(Label.objects.standing().order_by("pk").values_list("loss", flat=True)) == [600, 450]
+    undo_verdict(case)
+    assert Label.objects.standing().get().loss == 600
+
+
+def test_legit_quiets_more_of_the_same_but_not_what_is_clearly_worse():
+    verdict(attacked(), "legit", quiet_days=30)
+    settle()
+    feed(later(ATTACK, days=1))
+    assert queue() == []
+
+    flood = [
+        row | {"number": f"+25261{day}{place:04}", "cost": 900} for day in range(9) for place, row in enumerate(ATTACK)
+    ]
+    feed(later([row | {"id": row["number"]} for row in flood], days=2))
+    assert queue() == [VICTIM]
+
+
+def test_undoing_a_verdict_gives_the_account_the_profile_that_it_had():
+    case = attacked()
+    before = profiles()
+    verdict(case, "fraud")
+    settle()
+    assert profiles() != before
+
+    undo_verdict(case)
+    settle()
+    assert profiles() == before
+    assert queue() == [VICTIM]
