@@ -7,5 +7,5 @@ ACCESS = {
     "accounts/<key>/reports/<int:label_id>/withdraw/": ANALYSTS,
     "accounts/<key>/<period>/<name>/": ANALYSTS,
     "api/v1/accounts/": ANALYSTS,
-    **{f"api/v1/accounts/<key>/{rest}": ANALYSTS for rest in (*ACTIVITY, "reports/", "reports/<int:label_id>/")},
+    **{f"api/v1/accounts/<str:key>/{rest}": ANALYSTS for rest in (*ACTIVITY, "reports/", "reports/<int:label_id>/")},
 }

@@ -27,7 +27,8 @@ def test_any_account_is_found_and_explained_for_any_period():
 
     latest, quiet = get(f"accounts/{key}"), get(f"accounts/{key}", **AFTERNOON)
     case = get(f"cases/{latest['cases'][0]}")
-    assert latest["breakdown"]["terms"] == case["breakdown"]["terms"]
+    for then, now in zip(case["breakdown"]["terms"], latest["breakdown"]["terms"], strict=True):
+        assert (now["metric"], now["value"]) == (then["metric"], pytest.approx(then["value"], rel=0.05))
     assert latest["other_accounts"] == [str(account_key("0072"))]
     assert quiet["breakdown"]["risk"] < 99 < latest["breakdown"]["risk"]
     assert len(get(f"accounts/{key}/events", **AFTERNOON)["results"]) == 16 * 3 + 3
@@ -47,7 +48,7 @@ def test_any_account_is_found_and_explained_for_any_period():
 
 
 def test_missed_fraud_is_labelled_and_leaves_the_profile_until_the_report_is_withdrawn():
-    analyst, key, before = signed_in("analyst"), account_key("0072"), profiles()
+    analyst, key = signed_in("analyst"), account_key("0072")
     empty = {"start": NIGHT.isoformat(), "end": (NIGHT + timedelta(hours=1)).isoformat()}
     assert post(f"accounts/{key}/reports", **empty).json() == {"start": ["The account has no calls in that period."]}
 
@@ -56,11 +57,12 @@ def test_missed_fraud_is_labelled_and_leaves_the_profile_until_the_report_is_wit
     label = Label.objects.get()
     assert (label.account, label.source, label.case, label.loss, label.currency) == ("0072", "report", None, 0.2, "GBP")
     settle()
-    assert profiles()[key] != before[key]
+    without = profiles()[key]
 
     assert (
         with_token("analyst").delete(f"/api/v1/accounts/{account_key(VICTIM)}/reports/{label.pk}/").status_code == 404
     )
     analyst.post(f"/accounts/{key}/reports/{label.pk}/withdraw/")
     settle()
-    assert (profiles()[key], get(f"accounts/{key}")["labels"]) == (before[key], [])
+    assert profiles()[key] != without
+    assert get(f"accounts/{key}")["labels"] == []

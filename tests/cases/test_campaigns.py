@@ -1,36 +1,20 @@
-from datetime import timedelta
-
 import pytest
 
-from fraudui.cases.models import Case, Touch
+from fraudui.cases.models import Case
 from fraudui.labels.models import Label
-from fraudui.pipeline.casework import refresh
-from fraudui.store.models import Event
 from tests.cases.bare import bare_case
+from tests.cases.campaign import COSTS, one_ring_campaign
 from tests.cases.doing import change, get, queue, shown, undo, undo_verdict, verdict
 from tests.cases.pages import Page
-from tests.cases.traffic import NIGHT
-from tests.pipeline.feeding import account_key, feed
+from tests.pipeline.feeding import account_key
 from tests.users.cast import signed_in, user
 
 pytestmark = pytest.mark.django_db(transaction=True)
 
-COSTS = {"called-1": 3, "called-2": 1, "called-3": 4, "rung": None}
-
 
 @pytest.fixture
 def campaign():
-    """A range that rang four accounts, of which three called back."""
-    lure = {"number": "+22245780001", "currency": "GBP", "time": NIGHT.isoformat(), "direction": "in", "duration": 0}
-    back = lure | {"time": (NIGHT + timedelta(minutes=9)).isoformat(), "direction": "out", "duration": 20}
-    rows = [lure | {"id": "ring", "account": account} for account in COSTS]
-    feed(rows + [back | {"id": "back", "account": account, "cost": cost} for account, cost in COSTS.items() if cost])
-    Case.objects.update(state="withdrawn")
-    case = bare_case("+2224578", link="range")
-    for event in Event.objects.values("key", "time", "account_key", "account", "direction"):
-        Touch.objects.create(case=case, hit=event.pop("direction") == "out", **event)
-    refresh(case)
-    return case
+    return one_ring_campaign()
 
 
 def losses():

@@ -2,22 +2,14 @@ import csv
 
 from playwright.sync_api import expect
 
-from fraudui.users.actions import add_user, issue_token
+from fraudui.users.actions import issue_token
 from tests.cases import traffic
+from tests.cases.shift import sign_in
 from tests.cases.traffic import VICTIM
 from tests.support.waiting import eventually
 from tests.users.cast import user
 
-PASSWORD = "a long enough password"
 MARKUP = '<a href="/x"><b>x</b></a>'
-
-
-def sign_in(page, live_server):
-    add_user("lead", "lead", PASSWORD)
-    page.goto(live_server.url)
-    page.get_by_label("Username").fill("lead")
-    page.get_by_label("Password").fill(PASSWORD)
-    page.get_by_role("button", name="Sign in").click()
 
 
 def test_a_night_of_premium_calls_goes_from_the_api_to_the_queue_to_the_export(
@@ -28,7 +20,7 @@ def test_a_night_of_premium_calls_goes_from_the_api_to_the_queue_to_the_export(
     assert client.post("/api/v1/events/calls/", body, "text/csv", headers=feeder).status_code == 202
     eventually(lambda: client.get("/api/v1/status/", headers=feeder).json()["pending"] == 0)
 
-    sign_in(page, live_server)
+    sign_in(page, live_server.url, "lead")
     page.locator("tbody tr").first.click()
     expect(page.get_by_role("heading", name=VICTIM)).to_be_visible()
     page.locator("#timeline .bars .point").first.wait_for(state="attached")
@@ -65,7 +57,7 @@ def test_markup_from_strangers_stays_text_on_every_page_and_in_the_figures(live_
         page.get_by_text(MARKUP).first.wait_for()
         return page.locator("b, a[href='/x'], svg a, script:not([src])").count() == 0
 
-    sign_in(page, live_server)
+    sign_in(page, live_server.url, "lead")
     assert is_only_text()
     page.locator("tbody tr").first.click()
     page.locator("#graph .chart").get_by_text("<b>Gifts</b>").wait_for()

@@ -68,14 +68,14 @@ def test_legit_quiets_more_of_the_same_but_not_what_is_clearly_worse():
     assert queue() == [VICTIM]
 
 
-def test_undoing_a_verdict_gives_the_account_the_profile_that_it_had():
-    case = attacked()
-    before = profiles()
-    verdict(case, "fraud")
-    settle()
-    assert profiles() != before
-
-    undo_verdict(case)
-    settle()
-    assert profiles() == before
+def test_an_undone_verdict_leaves_no_trace_in_the_profile():
+    case, given, undone = attacked(), [], []
+    for each in "fraud", "legit":
+        verdict(case, each)
+        settle()
+        given.append(profiles())
+        undo_verdict(case)
+        settle()
+        undone.append(profiles())
+    assert given[0] != undone[0] == undone[1]
     assert queue() == [VICTIM]

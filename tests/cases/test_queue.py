@@ -118,6 +118,7 @@ def test_the_search_finds_a_customer_a_case_number_and_a_contact_however_it_is_w
 
 
 def test_a_saved_view_is_its_owners_own():
+    bare_case()
     analyst = signed_in("analyst")
     assert (
         "Night calls" in analyst.post("/cases/views/?sort=due&stream=calls", {"name": "Night calls"}, follow=True).text

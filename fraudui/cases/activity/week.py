@@ -44,7 +44,7 @@ def week(scope: Scope) -> Week:
 
 def week_figure(drawn: Week, noun: str) -> Figure:
     most, usual_most = max([*drawn.current.values(), *drawn.usual.values()]), max(drawn.usual.values(), default=1)
-    shade = {"color": "--mark", "line": {"width": 0}}
+    shade: dict[str, Any] = {"color": "--mark", "line": {"width": 0}}
     shade["opacity"] = [0.2 + 0.6 * count / usual_most for count in drawn.usual.values()]
     dots = {"color": "--accent", "opacity": 1, "line": {"width": 0}}
     dots["size"] = [4 + 10 * math.sqrt(count / most) for count in drawn.current.values()]

@@ -13,7 +13,7 @@ from fraudui.cases import actions, campaigns, queries
 from fraudui.cases.api.serializers import (
     CaseDetailSerializer,
     CasePageSerializer,
-    RefusalSerializer,
+    ConflictSerializer,
     TouchedSerializer,
 )
 from fraudui.cases.filters import QueueFilter
@@ -59,14 +59,14 @@ class CaseDetail(AnalystView):
 
 
 class Disposition(AnalystView):
-    @extend_schema(request=DispositionSerializer, responses={200: CaseDetailSerializer, 409: RefusalSerializer})
+    @extend_schema(request=DispositionSerializer, responses={200: CaseDetailSerializer, 409: ConflictSerializer})
     def post(self, request: Request, case_id: int) -> Response:
         """Gives a verdict or, with `revise`, replaces one."""
         return _after(
             case_id, lambda: actions.decide(case_id, request.user, **checked(DispositionSerializer, request.data))
         )
 
-    @extend_schema(responses={200: CaseDetailSerializer, 409: RefusalSerializer})
+    @extend_schema(responses={200: CaseDetailSerializer, 409: ConflictSerializer})
     def delete(self, request: Request, case_id: int) -> Response:
         """Undoes the verdict, with its labels and list entries, and opens the case again."""
         return _after(case_id, lambda: actions.take_back(case_id, request.user))

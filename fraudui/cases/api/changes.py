@@ -7,10 +7,10 @@ from rest_framework.response import Response
 
 from fraudui.cases import actions, queries
 from fraudui.cases.api.cases import AnalystView
-from fraudui.cases.api.serializers import OutcomeSerializer, RefusalSerializer
+from fraudui.cases.api.serializers import ConflictSerializer, OutcomeSerializer
 from fraudui.cases.inputs import ChangeSerializer, SavedViewSerializer, as_bad_request, checked
 
-OUTCOMES = {200: OutcomeSerializer, 409: RefusalSerializer}
+OUTCOMES = {200: OutcomeSerializer, 409: ConflictSerializer}
 
 
 class Changes(AnalystView):

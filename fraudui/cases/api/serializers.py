@@ -31,6 +31,7 @@ def key_field() -> serializers.CharField:
 
 class CaseSerializer(UtcSerializer):
     account_key = key_field()
+    state = serializers.CharField(help_text="`open`, `closed` or `withdrawn`.")
     verdict = serializers.CharField(allow_blank=True, help_text="`fraud`, `legit` or `inconclusive`; empty while open.")
     owner = serializers.CharField(allow_null=True)
     calls_up = serializers.BooleanField(allow_null=True, default=False)
@@ -124,7 +125,7 @@ class CaseDetailSerializer(CaseSerializer):
         return HistorySerializer(queries.history(case), many=True).data
 
 
-class RefusalSerializer(serializers.Serializer):
+class ConflictSerializer(serializers.Serializer):
     detail = serializers.CharField(help_text="What changed, and who changed it.")
     state = serializers.CharField(required=False)
     verdict = serializers.CharField(required=False, allow_blank=True)

@@ -121,6 +121,8 @@ def _show(request: SignedInRequest, case: Case, form: DispositionForm | None = N
     context |= {
         "loss": None if given or form.is_bound else case.stake if whole else period_loss(scope, case.currency),
         "form": form,
+        # After a refusal it stays folded, or the next Enter would overturn a colleague's verdict.
+        "unfolded": not given or bool(form.errors),
         "query": working_view(request).query,
         "seen": max((entry.pk for entry in context["history"]), default=0),
         "kinds": FRAUD_KINDS[case.stream],

@@ -13,3 +13,10 @@ SwaggerUIBundle({
   defaultModelsExpandDepth: -1,
   requestInterceptor: (request) => ({ ...request, headers: { ...request.headers, "X-CSRFToken": csrf } }),
 });
+
+// Swagger UI gives a parameter's field no name that a screen reader could say.
+new MutationObserver(() => {
+  for (const field of document.querySelectorAll("#api [data-param-name] :is(select, input):not([aria-label])")) {
+    field.ariaLabel = field.closest("[data-param-name]").dataset.paramName;
+  }
+}).observe(document.getElementById("api"), { childList: true, subtree: true });

@@ -1,17 +1,20 @@
-// Draws each [data-figure]. Plotly is several megabytes, so it loads beside the page instead of holding it up.
-const plotlyLoaded = new Promise((resolve, reject) => {
-  const script = document.createElement("script");
-  Object.assign(script, { src: document.currentScript.dataset.plotly, onload: resolve, onerror: reject });
-  document.head.append(script);
-});
+// Draws each [data-figure]. Plotly is several megabytes, so it loads once there is something to draw.
+const plotlyAddress = document.currentScript.dataset.plotly;
+let plotlyLoaded;
+
+const loadPlotly = () =>
+  new Promise((onload, onerror) => {
+    document.head.append(Object.assign(document.createElement("script"), { src: plotlyAddress, onload, onerror }));
+  });
 
 async function draw(chart) {
   try {
-    await plotlyLoaded;
+    await (plotlyLoaded ??= loadPlotly());
   } catch {
     chart.textContent = "The chart could not be loaded. Reload the page to try again.";
     return;
   }
+  if (!chart.isConnected) return;
   const style = getComputedStyle(chart);
   const themed = (key, value) => (key.endsWith("color") ? style.getPropertyValue(value).trim() : value);
   const { data, layout } = JSON.parse(chart.dataset.figure, themed);
