@@ -12,6 +12,7 @@ from fraudui.cases.explanation import explain
 from fraudui.cases.filters import QueueFilter
 from fraudui.cases.forms import FRAUD_KINDS, FraudForm, PeriodForm
 from fraudui.cases.queries import cases_of, sibling_accounts
+from fraudui.ingest.queries import account_detail
 from fraudui.users.models import Role
 from fraudui.users.permissions import SignedInRequest, requires_role
 from scoring.clock import to_datetime
@@ -49,6 +50,7 @@ def account_page(request: SignedInRequest, key: str) -> HttpResponse:
         "kinds": FRAUD_KINDS[account.stream],
         "other_cases": cases_of(account.account_key),
         "siblings": list(sibling_accounts(account.account_key)),
+        "detail": account_detail(account.namespace, account.account),
         "labels": queries.labels_of(account),
     }
     return render(request, "accounts/account.html", context, status=400 if form.errors or period.errors else 200)

@@ -6,6 +6,7 @@ import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.core.management import CommandError
 from django.test import Client
+from django.urls import reverse
 
 from fraudui.ingest.models import Source
 from fraudui.store.models import Import
@@ -145,6 +146,8 @@ def test_the_accounts_file_fills_in_customer_and_segment(tmp_path):
 
     assert stored("customer", "segment") == [("Acme", "gold"), (None, "reception"), (None, None)]
     assert "007 Every one gold Acme Asia/Tokyo" in Page(lead.get("/data/accounts/")).text
+    key = stored("account_key")[0]
+    assert "Plan gold Time zone Asia/Tokyo" in Page(lead.get(reverse("accounts:account", args=[key]))).text
     assert "Line 3: account" in Page(send(lead, "account,plan\n1,a\n1,b\n", "/data/accounts/")).text
     run("accounts", written(tmp_path, "account,plan\n009,gold\n"), "--replace")
     assert "007" not in Page(lead.get("/data/accounts/")).pieces
