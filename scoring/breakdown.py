@@ -10,6 +10,7 @@ from scoring.words import amount_in_words
 WINDOW_PHRASES = {"hour": "in an hour", "day": "in a day", "week": "in a week"}
 LEAST_SIGNAL = 1.0
 LEAST_SHARE = 0.1
+HEADLINE = 2.5
 LEAST_RISK = 97.0
 MODELS = ("xgboost", "forest")
 NEWCOMER = "new: held to its segment"
@@ -100,11 +101,14 @@ class Breakdown:
     def reasons(self) -> list[str]:
         """The best sentences of all detectors: each one's strongest, by its share, and then the rest.
 
-        A model's reasons come after the others, whose words are plainer.
+        Usage far past its baseline comes first, since it says how much is at stake. A model's reasons come after the
+        others, whose words are plainer.
         """
+        heavy = any(term.contribution >= HEADLINE for term in self.terms)
+        findings = sorted(self.findings, key=lambda each: not (heavy and each.detector == "ratios"))
         ranked = [
             (each.detector in MODELS, each.risk < LEAST_RISK and each.share < LEAST_SHARE, place // 2, order, reason)
-            for order, each in enumerate(self.findings)
+            for order, each in enumerate(findings)
             for place, reason in enumerate(each.reasons)
         ]
         return [each[-1] for each in sorted(ranked, key=lambda each: each[:-1])] or ["Unusual in several small ways"]

@@ -49,6 +49,8 @@ def to_label(case: Case, verdict: dict[str, Any], exceptions: Collection[int]) -
     if strange := set(exceptions) - set(known):
         raise ValidationError({"exceptions": f"The campaign did not touch an account with the key {min(strange)}."})
     chosen = Q(time__range=(verdict["start"], verdict["end"])) & ~Q(account_key__in=exceptions)
+    if case.reopened_after:
+        chosen &= Q(time__gt=case.reopened_after)
     if verdict["label"] == Verdict.LEGIT:
         # That the link is harmless does not clear an account that is under suspicion itself.
         suspects = Case.objects.filter(Q(state=Case.State.OPEN) | Q(verdict=Verdict.FRAUD))

@@ -82,10 +82,9 @@ def for_display(cases: QuerySet[Case]) -> QuerySet[Case]:
 
 def queue_page(cases: QuerySet[Case], sort: Sort, after: Place | None = None) -> QueuePage:
     """Pages by place, not by offset: a deep page is as quick as the first, and verdicts skip no rows."""
-    cases = sort.order(for_display(cases))
-    if after:
-        cases = cases.filter(sort.beyond(after))
-    found = list(cases[: PAGE_SIZE + 1])
+    ordered = sort.order(cases).filter(sort.beyond(after) if after else Q())
+    # Ids first: where no index gives the order, sorting whole rows takes many times as long.
+    found = list(sort.order(for_display(Case.objects.filter(pk__in=ordered.values("pk")[: PAGE_SIZE + 1]))))
     if len(found) <= PAGE_SIZE:
         return QueuePage(found, None)
     last = found[PAGE_SIZE - 1]

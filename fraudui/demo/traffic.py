@@ -38,5 +38,5 @@ class Traffic:
 TRAFFIC = (
     Traffic("calls", 300, 12, ("pbx_hack", "call_forwarding", "traffic_pumping", "robocalls", "one_ring")),
     Traffic("logins", 400, 14, ("brute_force", "credential_stuffing")),
-    Traffic("payments", 400, 16, ("stolen_card", "bust_out", "compromised_merchant")),
+    Traffic("payments", 400, 16, ("stolen_card", "bust_out", "card_testing")),
 )

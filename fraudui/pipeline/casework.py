@@ -12,6 +12,7 @@ from fraudui.cases.models import Case, HistoryEntry, Verdict
 from fraudui.pipeline.case_states import add_evidence, due_time, reopen
 from fraudui.store import bulk
 from fraudui.store.models import ShardBatch
+from scoring.breakdown import LEAST_SIGNAL, Breakdown
 from scoring.clock import DAY, HOUR, NEVER, SECOND, to_datetime, to_micros
 from scoring.columns import to_array
 from scoring.engine import Scored
@@ -21,7 +22,10 @@ EPISODE_GAP = 2 * DAY
 ECHO = DAY
 """For this long, what was decided still fills the account's windows."""
 REOPENS_WITHIN = 30 * DAY
-CLEARLY_WORSE = 1.5
+CLEARLY_WORSE = 2.0
+"""Times the decided use of a metric in an hour or a day. A week's would grow with more of the same."""
+CLEARLY_RARER = 1.0
+"""Added to a score: ten times as rare."""
 
 
 def update_cases(scored: Scored, rows: np.ndarray, batch: ShardBatch) -> None:
@@ -96,14 +100,24 @@ def _is_settled(scored: Scored, rows: np.ndarray, case: Case, batch: ShardBatch)
         settled |= (time >= start) & (time <= end + echo)
     if case.quiet_until:
         settled |= (time > last) & (time <= to_micros(case.quiet_until))
-    settled &= scored.score[rows] < case.score * CLEARLY_WORSE
-    if case.verdict == Verdict.LEGIT:
-        # Explaining is dear, so only the strongest row of each hour is asked for its signals.
-        later = rows[settled & (time > last)]
-        for _, hour in _grouped(scored.time // HOUR, later) if len(later) else ():
-            if not scored.explain(int(hour[np.argmax(scored.score[hour])])).signals <= set(case.signals):
+    settled &= (time <= last) | (scored.score[rows] < case.score + CLEARLY_RARER)
+    if len(later := rows[settled & (time > last)]):
+        decided = Breakdown.from_json(case.evidence.latest("id").breakdown)
+        # Explaining is dear, so only the strongest row of each hour is asked.
+        for _, hour in _grouped(scored.time // HOUR, later):
+            now = scored.explain(int(hour[np.argmax(scored.score[hour])]))
+            if _is_worse(now, decided) or (case.verdict == Verdict.LEGIT and not now.signals <= set(case.signals)):
                 return settled & (time < scored.time[hour].min())
     return settled
+
+
+def _is_worse(now: Breakdown, decided: Breakdown) -> bool:
+    used = {(term.metric, term.window): term.value for term in decided.terms}
+    return any(
+        term.value > CLEARLY_WORSE * used.get((term.metric, term.window), 0)
+        for term in now.terms
+        if term.window != "week" and term.contribution >= LEAST_SIGNAL
+    )
 
 
 def _profile_knows(case: Case, batch: ShardBatch) -> bool:

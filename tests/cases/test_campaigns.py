@@ -72,3 +72,10 @@ def test_a_harmless_campaign_does_not_clear_an_account_under_suspicion_of_its_ow
     verdict(campaign, "legit")
     assert set(losses()) == {"called-2", "called-3"}
     assert shown(suspect)["state"] == "open"
+
+
+def test_a_reopened_campaign_labels_no_hit_twice(campaign):
+    verdict(campaign, "fraud")
+    Case.objects.filter(pk=campaign.pk).update(state="open", reopened_after=campaign.end)
+    verdict(campaign, "fraud")
+    assert Label.objects.count() == 3

@@ -55,16 +55,17 @@ def test_abuse_after_fraud_reopens_the_same_case_and_the_next_verdict_counts_onl
     assert Label.objects.standing().get().loss == 600
 
 
-def test_legit_quiets_more_of_the_same_but_not_what_is_clearly_worse():
+WORSE = [row | {"id": f"{row['id']}-{copy}"} for row in ATTACK for copy in range(12)]
+DIFFERENT = [row | {"number": f"+{252 + place % 4}6123456{place:02}"} for place, row in enumerate(ATTACK)]
+
+
+@pytest.mark.parametrize("then", [WORSE, DIFFERENT], ids=["clearly worse", "a new signal"])
+def test_legit_quiets_more_of_the_same_but_not_what_is_worse_or_new(then):
     verdict(attacked(), "legit", quiet_days=30)
     settle()
-    feed(later(ATTACK, days=1))
+    feed(later(ATTACK, days=2))
     assert queue() == []
-
-    flood = [
-        row | {"number": f"+25261{day}{place:04}", "cost": 900} for day in range(9) for place, row in enumerate(ATTACK)
-    ]
-    feed(later([row | {"id": row["number"]} for row in flood], days=2))
+    feed(later(then, days=4))
     assert queue() == [VICTIM]
 
 

@@ -60,8 +60,7 @@ def apply(user: User, action: str, cases: Collection[int], note: str = "", **opt
         raise ValidationError({"cases": f"There is no case {min(missing)}."})
     change = Change(user, note)
     outcome = Outcome(change.id)
-    # A campaign's verdict closes its accounts' cases, so those that were chosen themselves go first.
-    for case in sorted(found, key=lambda case: bool(case.link)):
+    for case in _accounts_first(found):
         outcome.attempt(case, partial(_act, case, change, action, options))
     return outcome
 
@@ -73,9 +72,14 @@ def undo(user: User, change_id: UUID) -> Outcome:
     by_case = {entry.case_id: entry for entry in entries}
     change = Change(user)
     outcome = Outcome(change.id, refused=[] if by_case else ["That undid a verdict. Give the verdict again instead."])
-    for case in locked(by_case):
+    for case in _accounts_first(locked(by_case)):
         outcome.attempt(case, partial(_undo, case, change, by_case[case.pk]))
     return outcome
+
+
+def _accounts_first(cases: list[Case]) -> list[Case]:
+    """A campaign's verdict closes its accounts' cases, which would then refuse their own."""
+    return sorted(cases, key=lambda case: bool(case.link))
 
 
 def _act(case: Case, change: Change, action: str, options: dict[str, Any]) -> None:

@@ -6,6 +6,9 @@ from datetime import UTC, datetime
 from typing import Any
 from uuid import UUID, uuid4
 
+from django.db.models import F
+from django.db.models.lookups import Exact
+
 from fraudui.audit.actions import audit
 from fraudui.cases import queries
 from fraudui.cases.models import Case, HistoryEntry
@@ -45,8 +48,8 @@ def snapshot(case: Case, names: Iterable[str]) -> dict[str, Any]:
 
 
 def locked(case_ids: Iterable[int]) -> list[Case]:
-    """Keeps out other analysts and the workers. All take their locks in order of id, and before the stream's log."""
-    return list(Case.objects.filter(pk__in=list(case_ids)).order_by("pk").select_for_update())
+    """Keeps out other analysts and the workers. All lock campaigns, then accounts' cases by id, then the log."""
+    return list(Case.objects.filter(pk__in=list(case_ids)).order_by(Exact(F("link"), ""), "pk").select_for_update())
 
 
 def require_open(case: Case) -> None:

@@ -70,9 +70,10 @@ class View:
 
 
 def contacts(scope: Scope, view: View) -> list[Node]:
-    """The usual ones and then the new, the busiest of each first."""
+    """The usual ones and then the new, known fraud and then the busiest first."""
     found = _touched(scope.campaign) if scope.campaign and view.by == "account" else _met(scope, view)
     _mark(scope, view.by, found[:MOST_CHECKED])
+    found.sort(key=_foremost)
     sides = [new for new, name in ((False, "usual"), (True, "new")) if view.side in ("", name)]
     return [node for new in sides for node in _side([each for each in found if each.new == new], view)]
 
@@ -150,7 +151,7 @@ def _side(nodes: list[Node], view: View) -> list[Node]:
         for node in nodes:
             prefix = prefix_of(node.name or "")
             ranges[prefix if len(prefix) > len(view.within) else node.name].append(node)
-        grouped = sorted((_merged(name, members) for name, members in ranges.items()), key=_busiest_first)
+        grouped = sorted((_merged(name, members) for name, members in ranges.items()), key=_foremost)
     shown, rest = grouped[view.skip :][:MOST_A_SIDE], grouped[view.skip + MOST_A_SIDE :]
     return [*shown, _merged(None, rest)] if rest else shown
 
@@ -175,5 +176,6 @@ def _weight(node: Node) -> int:
     return node.during + node.earlier
 
 
-def _busiest_first(node: Node) -> tuple[int, int]:
-    return -node.during, -node.earlier
+def _foremost(node: Node) -> tuple[bool, int, int]:
+    """Known fraud is never left among the rest, however little it was used."""
+    return not node.known_fraud, -node.during, -node.earlier

@@ -64,7 +64,7 @@ def graph(scope: Scope, view: View, nodes: list[Node]) -> Figure:
                 (usual, "circle", "--muted") if node.during else ("Usual, not in the period", "circle-open", "--muted")
             )
         kinds.setdefault(kind, []).append((node, place))
-    cases = list({case.pk: case for node in nodes for case in node.cases}.values())[:MOST_CASES]
+    cases = list({case.pk: case for node in nodes if node.new for case in node.cases}.values())[:MOST_CASES]
     rows = max(4, len(cases), *(sum(node.new == side for node in nodes) for side in (False, True)))
     case_places = {case: (CASE_COLUMN, row - (len(cases) - 1) / 2) for row, case in enumerate(cases)}
     hidden = {"visible": False, "fixedrange": True}
@@ -125,7 +125,7 @@ def _related(placed: list[tuple[Node, Point]], places: dict[Case, Point]) -> lis
             traces.append(
                 {
                     **_marks(name, [places[case] for case in cases]),
-                    "text": [f"{GAP}Case {case.pk} · {plain(case.account, 12)}" for case in cases],
+                    "text": [GAP + _case_label(case) for case in cases],
                     "textposition": "middle right",
                     "hovertext": [plain(case.reason) for case in cases],
                     "customdata": [vars(Link(reverse("cases:case", args=[case.pk]))) for case in cases],
@@ -133,6 +133,10 @@ def _related(placed: list[tuple[Node, Point]], places: dict[Case, Point]) -> lis
                 }
             )
     return traces
+
+
+def _case_label(case: Case) -> str:
+    return f"Campaign {case.pk}" if case.link else f"Case {case.pk} · {plain(case.account, 10)}"
 
 
 def _marks(name: str, places: list[Point]) -> dict[str, Any]:

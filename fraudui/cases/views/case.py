@@ -117,9 +117,8 @@ def _show(request: SignedInRequest, case: Case, form: DispositionForm | None = N
     scope, given = context["scope"], context["given"]
     form = form or DispositionForm.of(case, given and given.details)
     suggested, others = queries.contacts_to_list(case)
-    whole = scope.periods == [(case.start, case.end)] or case.link
     context |= {
-        "loss": None if given or form.is_bound else case.stake if whole else period_loss(scope, case.currency),
+        "loss": None if given or form.is_bound else _loss(case, scope),
         "form": form,
         # After a refusal it stays folded, or the next Enter would overturn a colleague's verdict.
         "unfolded": not given or bool(form.errors),
@@ -139,6 +138,13 @@ def _show(request: SignedInRequest, case: Case, form: DispositionForm | None = N
     else:
         context["siblings"] = list(queries.sibling_accounts(case.account_key))
     return render(request, "cases/case.html", context, status=status)
+
+
+def _loss(case: Case, scope: Scope) -> float | None:
+    """What a verdict of fraud would record, with the form left as it is."""
+    if case.link:
+        return None if case.reopened_after else case.stake
+    return case.stake if scope.periods == [(case.start, case.end)] else period_loss(scope, case.currency)
 
 
 def _touched(case: Case, offset: int) -> dict[str, Any]:
