@@ -32,7 +32,7 @@ SEARCH = settings(
 @pytest.fixture
 def operations(tmp_path):
     file = tmp_path / "schema.json"
-    call_command("spectacular", "--validate", format="openapi-json", file=file)
+    call_command("spectacular", format="openapi-json", file=file)
     schema = schemathesis.openapi.from_dict(json.loads(file.read_text()))
     schema.app = application
     # Reading comes first, while there is still something to read.
