@@ -82,16 +82,17 @@ def mine(
 
     candidates = []
     for itemset in fpgrowth(pd.DataFrame(holds[is_fraud & earlier]), LEAST_SUPPORT, max_len=MOST_ITEMS)["itemsets"]:
-        held = holds[:, sorted(itemset)].all(axis=1)
+        held = np.asarray(holds[:, sorted(itemset)].all(axis=1))
         found = _measures(held[earlier], is_fraud[earlier])
         if found.lift >= LEAST_LIFT and len(np.unique(accounts[held & is_fraud & earlier])) >= FEWEST_ACCOUNTS:
             candidates.append((found, sorted(itemset)))
-    rules, explained = [], np.zeros(len(days), bool)
+    rules: list[Mined] = []
+    explained = np.zeros(len(days), bool)
     # The surest come first, and a rule that only finds the same days again is left out.
     for found, itemset in sorted(
         candidates, key=lambda each: (-each[0].confidence * each[0].support ** 0.5, len(each[1]))
     ):
-        held = holds[:, itemset].all(axis=1)
+        held = np.asarray(holds[:, itemset].all(axis=1))
         if len(rules) < MOST_RULES and (~explained[held & is_fraud & earlier]).mean() >= 0.25:
             explained |= held
             rule = Rule(f"Mined rule {len(rules) + 1}", tuple(clauses[index] for index in itemset))
