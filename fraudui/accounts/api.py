@@ -130,5 +130,10 @@ class Timeline(OfAccount, activity.Timeline):
     pass
 
 
+@with_period
+class Comparison(OfAccount, activity.Comparison):
+    pass
+
+
 class Records(OfAccount, activity.Records):
     pass

@@ -12,6 +12,7 @@ urlpatterns = [
     path("api/v1/accounts/", api.AccountSearch.as_view()),
     path("api/v1/accounts/<str:key>/", api.AccountDetail.as_view()),
     path("api/v1/accounts/<str:key>/timeline/", api.Timeline.as_view()),
+    path("api/v1/accounts/<str:key>/comparison/", api.Comparison.as_view()),
     path("api/v1/accounts/<str:key>/contacts/", api.Contacts.as_view()),
     path("api/v1/accounts/<str:key>/events/", api.Events.as_view()),
     path("api/v1/accounts/<str:key>/events/<str:place>/records/", api.Records.as_view()),

@@ -28,6 +28,7 @@ urlpatterns = [
     path("api/v1/cases/<int:case_id>/disposition/", cases.Disposition.as_view(), name="api-disposition"),
     path("api/v1/cases/<int:case_id>/accounts/", cases.TouchedAccounts.as_view()),
     path("api/v1/cases/<int:case_id>/timeline/", activity.Timeline.as_view()),
+    path("api/v1/cases/<int:case_id>/comparison/", activity.Comparison.as_view()),
     path("api/v1/cases/<int:case_id>/contacts/", activity.Contacts.as_view()),
     path("api/v1/cases/<int:case_id>/events/", activity.Events.as_view()),
     path("api/v1/cases/<int:case_id>/events/<str:place>/records/", activity.Records.as_view()),

@@ -4,7 +4,9 @@ from datetime import datetime, timedelta
 
 from django.utils import timezone
 
-from fraudui.cases.models import HistoryEntry
+from fraudui.cases.models import Case, HistoryEntry
+from scoring.streams import STREAMS
+from scoring.words import counted
 
 Kind = HistoryEntry.Kind
 UNDONE = {
@@ -42,6 +44,13 @@ def span_in_words(span: timedelta) -> str:
     if minutes < 60:
         return f"{max(minutes, 1)} min"
     return f"{minutes // 60} h" if minutes < 48 * 60 else f"{minutes // (24 * 60):,} d"
+
+
+def reach_in_words(campaign: Case) -> str:
+    deed = STREAMS[campaign.stream].campaigns.was_hit
+    deed = deed if campaign.accounts_hit > 1 else deed.replace("were ", "was ")
+    hit = f"{campaign.accounts_hit:,}" if campaign.accounts_hit else "none"
+    return f"It touched {counted(campaign.accounts_touched, 'account')} in all, of which {hit} {deed}"
 
 
 def entry_in_words(entry: HistoryEntry) -> str:

@@ -15,6 +15,7 @@ class Traffic:
     accounts: int
     incidents: int
     kinds: tuple[str, ...]
+    seed: int = 1
 
     @property
     def file_name(self) -> str:
@@ -25,7 +26,7 @@ class Traffic:
             self.stream,
             accounts=self.accounts,
             days=DAYS,
-            seed=1,
+            seed=self.seed,
             start=datetime.combine(today, time(), UTC) - timedelta(days=DAYS),
             incidents=self.incidents,
             kinds=self.kinds,
@@ -38,5 +39,5 @@ class Traffic:
 TRAFFIC = (
     Traffic("calls", 300, 12, ("pbx_hack", "call_forwarding", "traffic_pumping", "robocalls", "one_ring")),
     Traffic("logins", 400, 14, ("brute_force", "credential_stuffing")),
-    Traffic("payments", 400, 16, ("stolen_card", "bust_out", "card_testing")),
+    Traffic("payments", 400, 16, ("stolen_card", "bust_out", "card_testing"), seed=6),
 )

@@ -1,6 +1,6 @@
 from tests.users.roles import ANALYSTS, SIGNED_IN
 
-ACTIVITY = ("", "timeline/", "contacts/", "events/", "events/<str:place>/records/")
+ACTIVITY = ("", "timeline/", "comparison/", "contacts/", "events/", "events/<str:place>/records/")
 OF_A_CASE = ("", "change/", "take-back/", "report/", "accounts/<int:offset>/", "neighbour/<side>/", "<name>/")
 
 ACCESS = {

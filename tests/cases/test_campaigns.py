@@ -30,7 +30,7 @@ def own_case(account, **fields):
 def test_a_campaign_lists_its_accounts_and_labels_only_those_hit_and_not_left_out(campaign):
     analyst, address = signed_in("analyst"), f"/cases/{campaign.pk}/"
     page = Page(analyst.get(address))
-    assert "3 hit of 4" in page.text
+    assert "It touched 4 accounts in all, of which 3 called back." in page.text
     assert "rung Only targeted" in page.text
     assert {each["account"]: each["money"] for each in get(f"cases/{campaign.pk}/accounts")} == COSTS | {"rung": 0}
     for name in "timeline", "graph", "events", "report":

@@ -4,8 +4,10 @@ from datetime import timedelta
 import pytest
 
 from fraudui.cases.explanation import round_together
+from scoring.breakdown import Breakdown, Finding
 from tests.cases import traffic
-from tests.cases.doing import verdict
+from tests.cases.bare import bare_case
+from tests.cases.doing import get, verdict
 from tests.cases.pages import Page
 from tests.cases.traffic import ATTACK_SIZE, NIGHT, VICTIM, imported_case
 from tests.users.cast import signed_in, with_token
@@ -74,6 +76,18 @@ def test_the_contributions_on_the_page_add_up_to_the_score_at_the_peak_and_at_th
         assert f"Version {breakdown['version']}" in text
 
 
+def test_a_case_shows_each_detectors_rank_and_reasons_a_list_hit_and_attenuation():
+    findings = (
+        Finding("signature", "Signature", 99.98, 0.75, ("A call at night; usually never",)),
+        Finding("lists", "Lists", 99.9, 0.25, ("Number +2526123 is on the high-risk list",)),
+    )
+    case = bare_case()
+    case.evidence.update(breakdown=Breakdown(0, 0, "", 9, 0, (), findings, "A trusted heavy user").to_json())
+    text = part(case).text
+    assert "Signature top 0.02% A call at night; usually never. 75%" in text
+    assert "List hit: Number +2526123 is on the high-risk list. Risk lowered: A trusted heavy user." in text
+
+
 def test_rounded_parts_add_up_where_plain_rounding_would_not():
     assert round_together([0.334, 0.333, 0.333]) == [0.34, 0.33, 0.33]
 
@@ -96,8 +110,10 @@ def test_the_timeline_follows_the_local_clock(tmp_path, settings):
 def test_money_is_never_summed_across_currencies(tmp_path):
     rows = traffic.payments()
     rows[-10] |= {"currency": "JPY", "amount": 9000}
+    rows[-9] |= {"status": "declined"}
     case = imported_case(tmp_path, "payments", rows)
-    assert "€9,750 · 9,000 JPY" in part(case, "events").text
+    assert (case.stake, case.currency) == (9500, "EUR")
+    assert "€9,500 · 9,000 JPY" in part(case, "events").text
     assert trace(part(case, "timeline", metric="amount").figure, "Suspicious")["y"] == [9750]
 
 
@@ -135,6 +151,9 @@ def test_the_week_the_destinations_and_the_report_show_the_night_of_the_attack(t
     assert {(day, round(hour)) for day, hour in usual} == {(day, hour) for day in range(7) for hour in (9, 13, 17)}
     assert (NIGHT.weekday(), NIGHT.hour) in current
     assert "Brazil \N{EN DASH} 100% United Kingdom 100% \N{EN DASH}" in part(case, "destinations").text
+    compared = get(f"cases/{case.pk}/comparison")
+    assert {"weekday": 0, "hour": 2, "usual": 0, "current": ATTACK_SIZE} in compared["week"]
+    assert compared["destinations"][0] == {"name": "Brazil", "usual": 0, "current": 100}
 
     verdict(case, "fraud", kind="brute force", note="Reset the password", start=NIGHT + timedelta(minutes=30))
     report = part(case, "report").text

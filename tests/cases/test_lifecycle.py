@@ -59,13 +59,16 @@ WORSE = [row | {"id": f"{row['id']}-{copy}"} for row in ATTACK for copy in range
 DIFFERENT = [row | {"number": f"+{252 + place % 4}6123456{place:02}"} for place, row in enumerate(ATTACK)]
 
 
-@pytest.mark.parametrize("then", [WORSE, DIFFERENT], ids=["clearly worse", "a new signal"])
-def test_legit_quiets_more_of_the_same_but_not_what_is_worse_or_new(then):
-    verdict(attacked(), "legit", quiet_days=30)
+@pytest.mark.parametrize(
+    ("then", "days"), [(WORSE, 4), (DIFFERENT, 4), (ATTACK, 7)], ids=["clearly worse", "a new signal", "too late"]
+)
+def test_legit_quiets_more_of_the_same_for_a_time_but_not_what_is_worse_or_new(then, days):
+    # So short a period teaches the account nothing: only the quiet time keeps the repeat out of the queue.
+    verdict(attacked(), "legit", quiet_days=5, start=NIGHT, end=NIGHT)
     settle()
     feed(later(ATTACK, days=2))
     assert queue() == []
-    feed(later(then, days=4))
+    feed(later(then, days=days))
     assert queue() == [VICTIM]
 
 

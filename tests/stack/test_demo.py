@@ -58,6 +58,7 @@ def test_the_demo_ranks_its_attacks_first_recovers_from_being_killed_and_stops_o
     }
     first = [(case["stream"], case["account"]) for case in queue if not case.get("link")][:5]
     assert len(planted.intersection(first)) >= 4
+    assert {case["stream"] for case in queue if case["link"]} == {traffic.stream for traffic in TRAFFIC}
     confirmed = [row for row in map(json.loads, incidents.splitlines()) if row["label"] == "fraud"]
     assert {(row["stream"], row["account"]) for row in confirmed} <= planted
     assert {row["stream"] for row in confirmed} == {traffic.stream for traffic in TRAFFIC}

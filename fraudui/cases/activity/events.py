@@ -48,7 +48,7 @@ class EventPage:
 class PeriodTotals:
     count: int
     money: list[str]
-    """One amount for each currency."""
+    """One amount for each currency, less what was declined."""
 
 
 def event_page(
@@ -82,7 +82,11 @@ def period_totals(scope: Scope) -> PeriodTotals:
         return PeriodTotals(events.count(), [])
     currencies = list(
         events.values_list("currency")
-        .annotate(events=Count("*"), total=Sum(field), estimates=Count("time", filter=Q(estimated=True)))
+        .annotate(
+            events=Count("*"),
+            total=Sum(field, filter=~Q(status="declined")),
+            estimates=Count("time", filter=Q(estimated=True)),
+        )
         .order_by("currency")
     )
     money = [

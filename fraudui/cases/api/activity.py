@@ -19,9 +19,11 @@ from fraudui.cases.activity.choices import (
     graph_view,
 )
 from fraudui.cases.activity.contacts import contacts
+from fraudui.cases.activity.destinations import destinations
 from fraudui.cases.activity.events import Place, event_page
 from fraudui.cases.activity.scope import Scope
 from fraudui.cases.activity.timeline import timeline
+from fraudui.cases.activity.week import week
 from fraudui.cases.api.cases import AnalystView
 from fraudui.cases.api.serializers import UtcField
 from fraudui.cases.inputs import checked
@@ -71,6 +73,25 @@ class TimelineSerializer(serializers.Serializer):
     totals = TotalSerializer(many=True)
 
 
+class HourSerializer(serializers.Serializer):
+    weekday = serializers.IntegerField(help_text="0 is Monday.")
+    hour = serializers.IntegerField(help_text="In the install's zone.")
+    usual = serializers.FloatField(help_text="The mean number of events in the weeks before.")
+    current = serializers.FloatField()
+
+
+class DestinationSerializer(serializers.Serializer):
+    name = serializers.CharField()
+    usual = serializers.FloatField(help_text="A percentage of the events, as is `current`.")
+    current = serializers.FloatField()
+
+
+class ComparisonSerializer(serializers.Serializer):
+    week = HourSerializer(many=True, help_text="Hours with no events are left out.")
+    destinations_by = serializers.CharField()
+    destinations = DestinationSerializer(many=True)
+
+
 class ScopedView(AnalystView):
     def scope(self) -> Scope:
         return Scope.of(queries.case_or_404(self.kwargs["case_id"]))
@@ -111,6 +132,24 @@ class Contacts(ScopedView):
         nodes = contacts(scope, graph_view(scope, checked(GraphQuery, request.query_params)))
         plain = [vars(node) | {"cases": [case.pk for case in node.cases]} for node in nodes]
         return Response(ContactSerializer(plain, many=True).data)
+
+
+class Comparison(ScopedView):
+    @extend_schema(responses=ComparisonSerializer)
+    def get(self, request: Request, **_: Any) -> Response:
+        """The usual week against this week by hour, and the usual destinations against the period's."""
+        scope = self.scope()
+        drawn, (field, shares) = week(scope), destinations(scope)
+        hours = [
+            {
+                "weekday": slot[0],
+                "hour": slot[1],
+                "usual": drawn.usual.get(slot, 0),
+                "current": drawn.current.get(slot, 0),
+            }
+            for slot in sorted(drawn.usual | drawn.current)
+        ]
+        return Response(ComparisonSerializer({"week": hours, "destinations_by": field, "destinations": shares}).data)
 
 
 class Timeline(ScopedView):

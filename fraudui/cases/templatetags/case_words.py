@@ -17,6 +17,7 @@ register = template.Library()
 register.filter("rank", risk_in_words)
 register.filter("money", money_in_words)
 register.filter("told", words.entry_in_words)
+register.filter("reach", words.reach_in_words)
 register.filter("moment", words.moment_in_words)
 register.simple_tag(words.period_in_words, name="period")
 

@@ -61,6 +61,16 @@ document.addEventListener("change", ({ target }) => {
 });
 showListed();
 
+// A campaign's exception is a hidden field until the row of its account has loaded.
+document.addEventListener("htmx:afterSettle", () => {
+  for (const hidden of document.querySelectorAll("[type=hidden][name=exceptions]")) {
+    const box = document.querySelector(`[type=checkbox][name=exceptions][value="${CSS.escape(hidden.value)}"]`);
+    if (!box) continue;
+    box.checked = true;
+    hidden.remove();
+  }
+});
+
 // Enter confirms a verdict once one is chosen, wherever the focus is, unless it has a meaning there.
 document.addEventListener("shortcut", (event) => {
   if (event.detail !== "Enter" || !form || document.activeElement.matches("a, button, summary")) return;
