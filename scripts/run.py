@@ -14,10 +14,11 @@ ROOT = Path(__file__).resolve().parent.parent
 VENV = ROOT / ".venv"
 PYTHON = VENV / "bin" / "python"
 USAGE = """\
-./run demo          load simulated traffic and serve it
-./run test [ARG...] run the linter, the type checker and the tests; with arguments, only pytest
-./run lock [ARG...] refresh requirements/ after a change to pyproject.toml; --upgrade takes newer versions
-./run COMMAND ...   any fraudui command; ./run help lists them"""
+./run demo                     load simulated traffic and serve it
+./run test [ARG...]            run the linter, the type checker and the tests; with arguments, only pytest
+./run benchmark NAME [ARG...]  run a module of benchmarks/, such as speed
+./run lock [ARG...]            refresh requirements/ after a change to pyproject.toml; --upgrade takes newer versions
+./run COMMAND ...              any fraudui command; ./run help lists them"""
 
 
 def main(arguments: list[str]) -> None:
@@ -28,6 +29,10 @@ def main(arguments: list[str]) -> None:
         case ["test", *rest]:
             set_up("test")
             test(rest)
+        case ["benchmark", name, *rest]:
+            set_up("benchmark")
+            os.chdir(ROOT)
+            os.execv(PYTHON, [str(PYTHON), "-m", f"benchmarks.{name}", *rest])
         case ["lock", *rest]:
             set_up("test")
             lock(rest)
@@ -68,7 +73,9 @@ def lock(options: list[str]) -> None:
     command = [PYTHON, "-m", "uv", "pip", "compile", "pyproject.toml", "--quiet", "--no-annotate"]
     command += ["--universal", "--python-version=3.11", "--custom-compile-command=./run lock", *options]
     run(*command, "--extra=test", "--output-file=requirements/test.txt")
-    run(*command, "--constraints=requirements/test.txt", "--output-file=requirements/run.txt")
+    command.append("--constraints=requirements/test.txt")
+    run(*command, "--output-file=requirements/run.txt")
+    run(*command, "--extra=benchmark", "--output-file=requirements/benchmark.txt")
 
 
 def set_up(purpose: str) -> None:

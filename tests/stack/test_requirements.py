@@ -7,7 +7,8 @@ from packaging.utils import canonicalize_name
 
 ROOT = Path(__file__).parents[2]
 PROJECT = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
-DECLARED = {"run": PROJECT["dependencies"], "test": PROJECT["dependencies"] + PROJECT["optional-dependencies"]["test"]}
+EXTRAS = {"run": [], **PROJECT["optional-dependencies"]}
+DECLARED = {purpose: PROJECT["dependencies"] + extra for purpose, extra in EXTRAS.items()}
 
 
 def for_this_machine(lines):
