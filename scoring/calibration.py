@@ -5,7 +5,7 @@ import pyarrow as pa
 
 from scoring.blend import blend, weights_of
 from scoring.columns import to_array, to_codes, to_matrix
-from scoring.configuration import BLEND, Configuration, Reference
+from scoring.configuration import BLEND, BLEND_PRIOR, Configuration, Reference
 from scoring.detectors import DETECTORS, RATIOS
 from scoring.detectors.ratios import weigh
 from scoring.labelling import on_labelled_days, only
@@ -82,7 +82,7 @@ def calibrate(stream: Stream, configuration: Configuration, peaks: pa.Table) -> 
 
 def _blend_knots(blended: np.ndarray, days: int, kind: str) -> list[float]:
     """The far tail of a `share` blend is that of its parts, so only its body is fitted."""
-    knots = np.array(fit_knots(blended, days, RARITIES.tolist(), least=0.8 if kind == "share" else 0.4))
+    knots = np.array(fit_knots(blended, days, BLEND_PRIOR, least=0.95 if kind == "share" else 0.4))
     if kind == "share":
         last = RARITIES == 2
         knots = np.where(RARITIES > 2, RARITIES + knots[last] - 2, knots)

@@ -7,6 +7,8 @@ from scoring.models import Models
 from scoring.version import Settings
 
 BLEND = "blend"
+BLEND_PRIOR = (0.0, 0.4, 0.8, 1.2, 1.7, 2.2, 2.7, 3.7, 5.7)
+"""A blend ranks a little higher than its value, since on most days some detectors have nothing to say."""
 
 
 @dataclass(frozen=True)

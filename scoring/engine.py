@@ -9,7 +9,7 @@ import pyarrow as pa
 from scoring.blend import blend, parts_of, weights_of
 from scoring.breakdown import Breakdown, Finding, began_at
 from scoring.columns import to_array
-from scoring.configuration import BLEND, Configuration
+from scoring.configuration import BLEND, BLEND_PRIOR, Configuration
 from scoring.detectors import DETECTORS, RATIOS, Batch
 from scoring.detectors.links import heat_in_words, hit_by_campaign
 from scoring.detectors.patterns import demands_case
@@ -17,7 +17,7 @@ from scoring.features import Inputs
 from scoring.population.layout import TARGETED
 from scoring.population.links import HOT
 from scoring.profile.layout import unpack_currency
-from scoring.reference import RARITIES, rarity_at, rarity_of, risk_of
+from scoring.reference import rarity_at, rarity_of, risk_of
 from scoring.streams import Stream
 from scoring.streams.declaration import Link
 
@@ -146,7 +146,7 @@ def detect(inputs: Inputs, configuration: Configuration) -> Scored:
         scores[name] = np.where(silent, knots[0], DETECTORS[name].score(batch))
         rarities[name] = rarity_of(scores[name], knots)
     blended = blend(configuration.settings.blend, weights, rarities)
-    rarity = rarity_of(blended, configuration.reference.knots.get(BLEND) or RARITIES.tolist())
+    rarity = rarity_of(blended, configuration.reference.knots.get(BLEND) or BLEND_PRIOR)
     codes, names = batch.segments
     cut = np.array([rarity_at(configuration.cut_for(name)) for name in names])[codes]
     rarity = np.where(demands_case(batch) & ~silent, np.maximum(rarity, cut + 1e-6), rarity)

@@ -99,17 +99,20 @@ def features_of(stream: Stream) -> dict[str, Feature]:
         features[f"share_{habit.name}"] = Feature(f"share of {stream.name} {habit.label}", _context("habits", index))
     for index, link in enumerate(stream.links):
         for name, words in LINK_WORDS.items():
-            if (link.campaigns or name not in ("heat", "miss_share")) and (link.specific or "fraud" not in name):
+            if link.specific or name in OF_ANY_LINK or (link.campaigns and name in OF_CAMPAIGNS):
                 features[f"{link.name}_{name}"] = Feature(f"{link.label.lower()}'s {words}", _link(index, name))
     return features
 
 
+# How busy a whole country is says little but the date.
+OF_ANY_LINK, OF_CAMPAIGNS = ("all_accounts", "reputation"), ("miss_share", "heat", "growth")
 LINK_WORDS = {
     "accounts": "count of accounts in the last day or so",
     "all_accounts": "count of accounts in the last months",
     "miss_share": "share of misses",
     "heat": "sign of a campaign",
     "daily_events": "usual events a day",
+    "growth": "events in the last day over its usual",
     "reputation": "reputation for fraud",
     "fraud": "count of confirmed frauds",
     "since_fraud": "days since its last fraud",
@@ -134,6 +137,8 @@ def _of_the_account(stream: Stream) -> dict[str, Feature]:
         "slow_evidence": Feature("surprises of the last weeks", _context("evidence", 0)),
         "fast_evidence": Feature("surprises of the last hours", _context("evidence", 1), True),
         "account_score": Feature("signature score", _context("account_score"), True),
+        "past_record": Feature("doublings past its record today", _context("past_record")),
+        "streak": Feature("run of days past its record", _context("streak")),
         "usual_contact": Feature(f"{stream.contact}'s familiarity", _context("vouched")),
         "usual_share": Feature("recent share with usual contacts", _context("vouched_share")),
         "hour": Feature("hour of the day", _column("hour")),

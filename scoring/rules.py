@@ -15,6 +15,8 @@ from scoring.streams import Kind, Stream
 
 NUMERIC = {">": operator.gt, ">=": operator.ge, "<": operator.lt, "<=": operator.le}
 TEXTUAL = ("is", "is not", "starts with", "contains")
+FEW = 0.01
+"""Once a rule can hold for only this share of events, picking those out is quicker than testing all."""
 EXTRA = "extra."
 """With a column's name after it, any other column of the source."""
 
@@ -66,7 +68,13 @@ class Rule:
     weight: float = 1.0
 
     def holds(self, inputs: Inputs) -> np.ndarray:
-        return np.all([clause.holds(inputs) for clause in self.clauses], axis=0)
+        held = np.ones(len(inputs), bool)
+        for clause in self.clauses:
+            if held.sum() < len(held) * FEW:
+                held[held] = clause.holds(inputs.take(np.flatnonzero(held))) if held.any() else False
+            else:
+                held &= clause.holds(inputs)
+        return held
 
     def in_words(self, stream: Stream) -> str:
         return " and ".join(clause.in_words(stream) for clause in self.clauses)

@@ -4,6 +4,7 @@ import numpy as np
 
 from scoring.columns import to_array
 from scoring.detectors.detector import Batch, Detector
+from scoring.profile.shift import LEARNING_DAYS
 
 NARROW = 20.0
 
@@ -15,6 +16,8 @@ class Listed(Detector):
     def score(self, batch: Batch) -> np.ndarray:
         deltas, context = batch.inputs.deltas, batch.inputs.context
         wide = np.clip(context["surprise"].astype(float), 0, NARROW) * ~context["usual_contact"]
+        # It takes a fortnight to see a weekly habit.
+        wide *= np.minimum(context["history_days"] / LEARNING_DAYS, 1) ** 2
         counts = to_array(deltas["listed"].is_valid()) & ~batch.inputs.crowd["miss"]
         return counts * np.where(to_array(deltas["narrowly"]), NARROW, wide)
 

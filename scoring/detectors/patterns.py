@@ -3,6 +3,7 @@
 import numpy as np
 
 from scoring.detectors.detector import Batch, Detector
+from scoring.detectors.known_patterns import BUILT_IN
 from scoring.profile.baselines import SETTLED_DAYS
 from scoring.profile.judging import HABIT_MEMORY
 from scoring.streams.declaration import TIME_HABITS
@@ -23,12 +24,14 @@ class Patterns(Detector):
         rows = np.flatnonzero((context["history_days"] < SETTLED_DAYS) & (context["events"] > FIRST_CONTACTS))
         if len(rows) and batch.configuration.reference.habits:
             scores[rows] = _oddities(batch, rows)[0].sum(axis=1) / NATS_A_POINT
-        return sum((rule.weight * rule.holds(batch.inputs) for rule in batch.configuration.settings.rules), scores)
+        rules = (*BUILT_IN.get(batch.stream.name, ()), *batch.configuration.settings.rules)
+        return sum((rule.weight * rule.holds(batch.inputs) for rule in rules), scores)
 
     def reasons(self, batch: Batch) -> list[str]:
         stream, context = batch.stream, batch.inputs.context[0]
         rules = sorted(batch.configuration.settings.rules, key=lambda rule: (-rule.opens_case, -rule.weight))
         reasons = [f"Rule “{rule.name}”: {rule.in_words(stream)}" for rule in rules if rule.holds(batch.inputs)[0]]
+        reasons += [rule.name for rule in BUILT_IN.get(stream.name, ()) if rule.holds(batch.inputs)[0]]
         if context["history_days"] < SETTLED_DAYS and context["events"] > FIRST_CONTACTS:
             (nats,), (bounds,) = _oddities(batch, np.zeros(1, int))
             for index in (index for index in np.argsort(-nats) if nats[index] >= 1):

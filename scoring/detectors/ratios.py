@@ -16,7 +16,8 @@ from scoring.streams import Stream
 from scoring.version import DEFAULT_SEGMENT, Weights, segment_floors, segment_weights
 
 WINDOW_WEIGHTS = (1.0, 1.0, 0.5)
-VOUCHED_RELIEF = 0.6
+VOUCHED_RELIEF, VOUCHED_UP_TO = 0.6, 2.5
+"""Use of usual contacts weighs less, until the day has this many times the usual count of events."""
 MOVEMENT_REACH = (1.0, 1.0, 0.3)
 DISCOUNTS = (
     "",
@@ -95,7 +96,7 @@ def _weighed(points: np.ndarray, weights: np.ndarray, codes: np.ndarray) -> np.n
     return scores
 
 
-def _arguments(batch: Batch) -> tuple[Any, Any, Any, Any, Any, Any, Any, Any]:
+def _arguments(batch: Batch) -> tuple[Any, Any, Any, Any, Any, Any, Any, Any, Any]:
     stream, features, (codes, names) = batch.stream, batch.inputs.features, batch.segments
     settings, known_peers, metrics = (
         batch.configuration.settings,
@@ -107,7 +108,18 @@ def _arguments(batch: Batch) -> tuple[Any, Any, Any, Any, Any, Any, Any, Any]:
         floors[index] = metrics["floors"].T * list(segment_floors(stream, settings.floors, name).values())
         peers[index] = known_peers.get(name) or known_peers.get(DEFAULT_SEGMENT) or 0
     relief = settings.attenuation * (features.context["trusted"] & to_array(batch.inputs.deltas["listed"].is_null()))
-    return metrics, floors, peers, codes, relief.astype(float), features.values, features.baselines, features.context
+    count = [metric.name for metric in stream.metrics].index("count")
+    return (
+        metrics,
+        count,
+        floors,
+        peers,
+        codes,
+        relief.astype(float),
+        features.values,
+        features.baselines,
+        features.context,
+    )
 
 
 @kernel
@@ -125,6 +137,7 @@ def _has_stopped(values: np.ndarray, row: int, window: int, metric: int) -> bool
 @kernel
 def _points(
     metrics: np.ndarray,
+    count: int,
     floors: np.ndarray,
     peers: np.ndarray,
     segment: np.ndarray,
@@ -138,6 +151,10 @@ def _points(
     points = np.zeros((len(values), len(metrics)), np.float32)
     for row in range(len(values)):
         context = contexts[row]
+        familiar = VOUCHED_RELIEF * (2 * context.vouched_share - 1)
+        busier = values[row, DAY_WINDOW, count] / max(
+            baselines[row, DAY_WINDOW, count], floors[segment[row], DAY_WINDOW, count]
+        )
         for window in range(len(WINDOWS)):
             moved = 1 + max(context.movement - 1, 0) * MOVEMENT_REACH[window]
             for index in range(len(metrics)):
@@ -160,8 +177,8 @@ def _points(
                     share, discount = 0.0, STOPPED
                 elif doublings and relief[row] and metric.is_volume:
                     share, discount = share * (1 - relief[row]), TRUSTED
-                elif doublings and context.vouched_share > 0.5:
-                    share, discount = share * (1 - VOUCHED_RELIEF * (2 * context.vouched_share - 1)), VOUCHED
+                elif doublings and familiar > 0:
+                    share, discount = share * (1 - familiar * min(1.0, VOUCHED_UP_TO / max(busier, 1))), VOUCHED
                 points[row, index] += WINDOW_WEIGHTS[window] * share * doublings
                 if len(details):
                     term = details[window, index]

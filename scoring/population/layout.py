@@ -46,7 +46,6 @@ LINK = np.dtype(
     [
         ("tag", "<u4"),
         ("clock", "<i4"),
-        ("born", "<i4"),
         ("behind", "<u4"),
         ("events", "<f4"),
         ("misses", "<f4"),
@@ -56,7 +55,8 @@ LINK = np.dtype(
         ("missed_accounts", "<u8"),
         ("all_accounts", "<u8"),
         ("campaign", "<u8"),
-    ]
+    ],
+    align=True,
 )
 
 REPUTATION = np.dtype(
@@ -103,10 +103,9 @@ LINK_VIEW = np.dtype(
         for name in (
             "accounts",
             "all_accounts",
-            "events",
+            "growth",
             "miss_share",
             "heat",
-            "age",
             "daily_events",
             "reputation",
             "fraud",

@@ -49,7 +49,7 @@ def admit(links: np.ndarray, key: np.uint64, now: int) -> int:
         if worth < least:
             chosen, least = at, worth
     link = links[chosen]
-    link.tag, link.clock, link.born, link.behind = tag_of(key), now, now, 0
+    link.tag, link.clock, link.behind = tag_of(key), now, 0
     link.events = link.misses = link.usual_events = link.usual_misses = 0
     link.accounts = link.missed_accounts = link.all_accounts = link.campaign = 0
     return chosen
@@ -58,7 +58,7 @@ def admit(links: np.ndarray, key: np.uint64, now: int) -> int:
 @kernel
 def move_link(link: Slot, now: int, rewind: bool) -> None:
     if rewind:
-        link.clock, link.born, link.behind = now - RECENT_SWEEP, min(link.born, now), 0
+        link.clock, link.behind = now - RECENT_SWEEP, 0
     if now > link.clock:
         recent, usual = np.exp((link.clock - now) / RECENT), np.exp((link.clock - now) / USUAL)
         link.events, link.misses = link.events * recent, link.misses * recent

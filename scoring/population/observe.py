@@ -7,7 +7,7 @@ import numpy as np
 from scoring.compiled import kernel
 from scoring.population import layout
 from scoring.population.layout import DAY, HIT, MOST_BINS, NEVER_DAYS, NO_CELL, TARGETED, Crowd
-from scoring.population.links import HOT, USUAL, Slot, admit, count_event, find, heat_of, move_link, tag_of
+from scoring.population.links import HOT, RECENT, USUAL, Slot, admit, count_event, find, heat_of, move_link, tag_of
 from scoring.population.movement import count_in_segment, movement_of, weigh
 from scoring.population.reputation import fraud_at, give_credit, reputation_of
 from scoring.population.sketches import FAR_BEHIND, even_bit, even_count, is_stray, skewed_bit, skewed_count
@@ -134,10 +134,11 @@ def _count(link: Slot, rule: Slot, now: int, bit: np.uint64, wide_bit: np.uint64
 
 @kernel
 def _describe(link: Slot, rule: Slot, now: int, view: Slot) -> None:
-    view.all_accounts, view.age = skewed_count(link.all_accounts), max(now - link.born, 0) / DAY
+    view.all_accounts = skewed_count(link.all_accounts)
     view.daily_events = link.usual_events * DAY / USUAL
     if abs(now - link.clock) < FAR_BEHIND and link.events:
-        view.accounts, view.events, view.miss_share = even_count(link.accounts), link.events, link.misses / link.events
+        view.accounts, view.miss_share = even_count(link.accounts), link.misses / link.events
+        view.growth = link.events * DAY / RECENT / (view.daily_events + 1)
         view.heat = heat_of(link, rule.usual_misses, rule.least_misses) if rule.campaigns else 0.0
 
 

@@ -22,6 +22,7 @@ from scoring.profile.layout import (
 )
 from scoring.profile.novelty import ABSENT, FIRST, NEW, USUAL, is_established, recall, settle_values
 from scoring.profile.rhythm import accept_slot, usual_shares
+from scoring.profile.shift import furthest_past_record, today_of
 from scoring.profile.signature import age_signature, fade_evidence
 from scoring.profile.tables import component_table, memory_table, metric_table
 from scoring.profile.views import CONTEXT, DELTA, Features
@@ -115,13 +116,15 @@ def _advance(
         if delta.fresh:
             trust = judge(profile, components, memories, standings, delta, crowd, repeat_weight, context)
             # Whoever failed to sign in may not have been the account's owner.
-            accepts_values = not (misses_are_strangers and crowd.miss)
-            learn(profile, components, standings, places, delta, context, trust, accepts_values)
+            is_stranger = misses_are_strangers and crowd.miss
+            trust *= context.vouched or delta.legit or not is_stranger
+            learn(profile, components, standings, places, delta, context, trust, not is_stranger)
             profile.overlap += crowd.reputation * (standings[0] in (FIRST, NEW) and not delta.legit)
         if delta.legit:
             accept_slot(profile)
         _read_windows(profile, delta.legit, row, values, baselines)
         _describe(profile, delta, crowd, context)
+        _compare_with_record(profile, metrics, delta.legit, context)
         context.usual_contact = standings[0] == USUAL
         context.trusted = _is_trusted(profile, metrics, memories, standings, row, values)
     return values, baselines, contexts
@@ -200,6 +203,17 @@ def _describe(profile: Profile, delta: Profile, crowd: Profile, context: Profile
         context.evidence[pace] = profile.evidence[pace]
     for index in range(MOST_HABITS):
         context.habits[index] = profile.habits[index] / WHOLE_HABIT
+
+
+@kernel
+def _compare_with_record(profile: Profile, metrics: np.ndarray, legit: bool, context: Profile) -> None:
+    if legit:
+        profile.streak = 0
+        for metric in range(len(metrics)):
+            profile.record[metric] = max(profile.record[metric], today_of(profile, metric))
+    profile.past_record, metric = furthest_past_record(profile, metrics, context.movement)
+    context.past_record, context.streak, context.record_metric = profile.past_record, profile.streak, metric
+    context.today, context.record = today_of(profile, metric), profile.record[metric]
 
 
 @kernel

@@ -6,13 +6,13 @@ from scoring.clock import DAY
 from scoring.compiled import kernel
 from scoring.profile.layout import DAY_WINDOW, WEEK_WINDOW, WINDOWS
 from scoring.profile.rhythm import learn_rhythm
+from scoring.profile.shift import close_streak
 from scoring.profile.windows import Profile
 
 SETTLED_DAYS = 7
 # Rising faster than it falls, a baseline settles near the account's busier days: a weekly habit stays normal.
 RISE, FALL = 0.5, 0.03
 LARGEST_STEP = 3.0
-RECORD_KEPT = 0.997
 FIRST_MONTH = 30
 SURPRISE_THAT_HALVES_TRUST = 5.0
 # A longer silence is more likely a wrong date than experience.
@@ -64,6 +64,7 @@ def _surprise(profile: Profile, metrics: np.ndarray) -> float:
 def close_day(profile: Profile, metrics: np.ndarray, now: int) -> float:
     """Returns the trust in the day. A surprising day teaches little, so an attack does not become normal."""
     trust = 1 / (1 + (_surprise(profile, metrics) / SURPRISE_THAT_HALVES_TRUST) ** 4)
+    close_streak(profile, metrics, trust, now // DAY - profile.clock // DAY)
     for metric in range(len(metrics)):
         sure = confidence(profile.history_days, metrics[metric].newcomer_share)
         rise = 1.0 if profile.history_days < SETTLED_DAYS else RISE
@@ -71,8 +72,6 @@ def close_day(profile: Profile, metrics: np.ndarray, now: int) -> float:
             usual, seen = profile.baseline[window, metric], profile.high_today[window, metric]
             if sure > 0:
                 seen = min(seen, _limit(profile, metrics, window, metric) * LARGEST_STEP / sure**2)
-            if window == DAY_WINDOW:
-                profile.record[metric] = max(profile.record[metric] * RECORD_KEPT, trust * seen)
             profile.baseline[window, metric] += trust * (rise if seen > usual else FALL) * (seen - usual)
             profile.high_today[window, metric] = 0
     gap = now // DAY - profile.clock // DAY

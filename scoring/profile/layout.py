@@ -44,6 +44,8 @@ PROFILE = np.dtype(
         ("events", "<f4"),
         ("weekly_events", "<f4"),
         ("overlap", "<f4"),
+        ("past_record", "<f4"),
+        ("streak", "<f4"),
         ("lately", "<f4"),
         ("lately_vouched", "<f4"),
         ("evidence", "<f4", (PACES,)),

@@ -14,6 +14,7 @@ WEEKS_REMEMBERED = 6
 QUIETEST_SHARE = 0.15
 # Slots are noisy, so anything near the busiest counts as the busiest.
 TOLERANCE = 1.5
+NEWCOMERS_PACE = 4.0
 PRIOR_DAILY_EVENTS, PRIOR_DAYS = 5.0, 0.5
 
 
@@ -51,7 +52,11 @@ def daily_rates(profile: Profile) -> tuple[float, float]:
         same_hours += _usual(profile, slot + day * SLOTS_A_DAY) * weeks
     pooled = (same_hours + 2) / (days + 2 / overall)
     own = (_usual(profile, slot) * weeks + 1) / (weeks + 1 / pooled) if days >= 7 else max(pooled, overall)
-    return own * SLOTS_A_DAY, overall * SLOTS_A_DAY
+    # Sheer volume says nothing about a stranger, so until a week has been seen its pace so far is its usual one.
+    so_far = 0.0
+    for today in range(SLOTS_A_DAY if days < 7 else 0):
+        so_far += profile.rhythm_today[today] * NEWCOMERS_PACE
+    return max(own * SLOTS_A_DAY, so_far), max(overall * SLOTS_A_DAY, so_far)
 
 
 @kernel

@@ -12,6 +12,7 @@ METRIC = np.dtype(
     [
         ("floors", "f4", (len(WINDOWS),)),
         ("newcomer_share", "f4"),
+        ("lasting", "f4"),
         ("memory", "i4"),
         ("accrues", "?"),
         ("overlaps", "?"),
@@ -45,6 +46,7 @@ def metric_table(stream: Stream) -> np.ndarray:
         (
             each.floors,
             each.newcomer_share,
+            each.lasting,
             _memory_index(stream, each.new),
             bool(each.sums),
             each.overlaps,

@@ -46,7 +46,8 @@ CALLS = Stream(
         Field("estimated", Kind.FLAG, derived=True),
     ),
     metrics=(
-        Metric("cost", "Cost", "Spent {}", (40, 80, 200), weight=1.5, sums="cost"),
+        # A week of roaming multiplies the cost of the same calls.
+        Metric("cost", "Cost", "Spent {}", (40, 80, 200), weight=1.5, lasting=0.6, sums="cost"),
         Metric("duration", "Talk time", "Talked for {}", (3600, 7200, 21600), sums="duration", where=OUT),
         Metric("count", "Calls made", "Made {} calls", (10, 20, 60), where=OUT),
         Metric(

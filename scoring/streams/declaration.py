@@ -68,6 +68,8 @@ class Metric:
     weight: float = 1.0
     newcomer_share: float = 0.0
     """The part of the weight that applies with no history. Sheer volume says nothing about a stranger."""
+    lasting: float = 1.0
+    """How much days in a row past its record count."""
     sums: str | None = None
     overlaps: bool = False
     """Only the part of the sum that accrued at the same time as another event's."""

@@ -55,6 +55,7 @@ class Peak(models.Model):
     # Each detector's highest, as `scoring.peaks` gives it.
     ratios = models.FloatField(db_default=-1)
     signature = models.FloatField(db_default=-1)
+    shift = models.FloatField(db_default=-1)
     links = models.FloatField(db_default=-1)
     lists = models.FloatField(db_default=-1)
     patterns = models.FloatField(db_default=-1)

@@ -1,0 +1,30 @@
+"""Well-known patterns that every install watches for. A rule's name is its reason."""
+
+from scoring.rules import Clause, Rule
+
+UNFAMILIAR = Clause("usual_contact", "<", 0.5)
+
+STILL_UP = Rule(
+    "A call to an unfamiliar high-cost number is still up after 15 minutes",
+    (
+        Clause("duration", ">=", 900),
+        Clause("dear_duration_day_ratio", ">", 1.5),
+        UNFAMILIAR,
+        Clause("dear", "is", "true"),
+        Clause("status", "is", "active"),
+    ),
+    weight=2.5,
+)
+GUESSED = Rule(
+    "Signed in after a week of failures from changing networks",
+    (
+        Clause("new_networks_week", ">=", 4),
+        Clause("failures_week", ">=", 3),
+        Clause("new_networks_hour", ">=", 1),
+        Clause("history_days", ">=", 7),
+        UNFAMILIAR,
+        Clause("status", "is", "success"),
+    ),
+    weight=1.5,
+)
+BUILT_IN = {"calls": (STILL_UP,), "logins": (GUESSED,)}

@@ -1,0 +1,58 @@
+"""A lasting change: days in a row on which some metric is well past the account's own record."""
+
+import numpy as np
+
+from scoring.clock import DAY
+from scoring.compiled import kernel
+from scoring.profile.layout import BUCKET_COUNT, DAY_WINDOW, FIRST_BUCKET, WEEK_WINDOW
+from scoring.profile.windows import Profile
+
+LEARNING_DAYS = 14
+RECORD_KEPT, RECORD_GROWTH = 0.997, 1.15
+FLOOR_SHARE = 0.25
+# One long call or large payment can multiply a sum, but not a count.
+MOST_OF_A_SUM, MOST_OF_A_COUNT = 3.0, 6.0
+ORDINARY_DOUBLINGS, KEPT_A_QUIET_DAY, LONGEST_STREAK = 1.0, 0.4, 12.0
+
+
+@kernel
+def today_of(profile: Profile, metric: int) -> float:
+    return profile.buckets[FIRST_BUCKET[WEEK_WINDOW] + profile.clock // DAY % BUCKET_COUNT[WEEK_WINDOW], metric]
+
+
+@kernel
+def record_of(profile: Profile, metrics: np.ndarray, metric: int) -> float:
+    unit = profile.typical_charge if metrics[metric].is_money else 1.0
+    return max(
+        profile.record[metric],
+        FLOOR_SHARE * metrics[metric].floors[DAY_WINDOW] * unit,
+        1.0 * (not metrics[metric].accrues),
+    )
+
+
+@kernel
+def furthest_past_record(profile: Profile, metrics: np.ndarray, movement: float) -> tuple[float, int]:
+    """Today's most doublings, and the metric that has them."""
+    most, which = 0.0, 0
+    for metric in range(len(metrics) if profile.history_days >= LEARNING_DAYS else 0):
+        today = today_of(profile, metric)
+        record = record_of(profile, metrics, metric) * movement if today > profile.record[metric] else 0.0
+        if today > record > 0:
+            doublings = min(np.log2(today / record), MOST_OF_A_SUM if metrics[metric].accrues else MOST_OF_A_COUNT)
+            if doublings * metrics[metric].lasting > most:
+                most, which = doublings * metrics[metric].lasting, metric
+    return most, which
+
+
+@kernel
+def close_streak(profile: Profile, metrics: np.ndarray, trust: float, days: int) -> None:
+    """At the end of a day, `days` before the next event. A record rises slowly, so that a change shows for a while."""
+    excess = profile.past_record - ORDINARY_DOUBLINGS
+    profile.streak = min(profile.streak + excess, LONGEST_STREAK) if excess > 0 else profile.streak * KEPT_A_QUIET_DAY
+    profile.streak *= KEPT_A_QUIET_DAY ** ((days - 1) / 2)
+    profile.past_record = 0
+    for metric in range(len(metrics)):
+        seen = trust * profile.high_today[DAY_WINDOW, metric]
+        if profile.history_days >= LEARNING_DAYS:
+            seen = min(seen, record_of(profile, metrics, metric) * RECORD_GROWTH)
+        profile.record[metric] = max(profile.record[metric] * RECORD_KEPT, seen)
