@@ -12,7 +12,9 @@ Column: TypeAlias = pa.Array | pa.ChunkedArray
 
 
 def whole(column: Column) -> pa.Array:
-    return column.combine_chunks() if isinstance(column, pa.ChunkedArray) else column
+    if not isinstance(column, pa.ChunkedArray):
+        return column
+    return column.chunk(0) if column.num_chunks == 1 else column.combine_chunks()
 
 
 def to_array(column: Column, missing: float | None = None) -> np.ndarray:
@@ -69,6 +71,7 @@ class Matcher:
 
     def __init__(self, table: pa.Table) -> None:
         self.table = table
+        self.codes: dict[str, pa.DictionaryArray] = {}
         self.clauses: dict[object, np.ndarray] = {}
 
     def __call__(self, condition: Condition) -> np.ndarray:
@@ -84,6 +87,16 @@ class Matcher:
         if isinstance(wanted, Span):
             numbers = column.to_numpy()
             return (numbers >= wanted.low) & (numbers < wanted.high)
+        if column.null_count == len(column):
+            return np.full(len(column), None in wanted)
+        if pa.types.is_string(column.type):
+            # A few kinds of status or direction are asked about again and again.
+            if name not in self.codes:
+                self.codes[name] = whole(column).dictionary_encode(null_encoding="encode")
+            chosen = np.array([value in wanted for value in self.codes[name].dictionary.to_pylist()])
+            return chosen.take(self.codes[name].indices.to_numpy())
+        if pa.types.is_boolean(column.type) and wanted == (True,):
+            return to_array(column, missing=False)
         return to_array(pc.is_in(column, pa.array(wanted, column.type)))
 
 

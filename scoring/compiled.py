@@ -42,3 +42,9 @@ def kernel(function: Function) -> Function:
     numba.config.CACHE_DIR = CACHE_DIRECTORY  # type: ignore[attr-defined]
     numba.config.CACHE_LOCATOR_CLASSES = f"{__name__}.SharedLocator,UserWideCacheLocator"  # type: ignore[attr-defined]
     return cast(Function, numba.njit(cache=True, nogil=True, error_model="numpy")(function))
+
+
+def kernel_step(function: Function) -> Function:
+    """Only kernels can call it, and it cannot allocate. In return it compiles in a fraction of the time."""
+    options: dict[str, Any] = {"no_cpython_wrapper": True, "no_cfunc_wrapper": True, "_nrt": False}
+    return cast(Function, numba.njit(error_model="numpy", **options)(function))

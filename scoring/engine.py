@@ -13,7 +13,7 @@ from scoring.configuration import BLEND, BLEND_PRIOR, Configuration
 from scoring.detectors import DETECTORS, RATIOS, Batch
 from scoring.detectors.links import heat_in_words, hit_by_campaign
 from scoring.detectors.patterns import demands_case
-from scoring.features import Inputs
+from scoring.inputs import Inputs
 from scoring.population.layout import TARGETED
 from scoring.population.links import HOT
 from scoring.profile.layout import unpack_currency

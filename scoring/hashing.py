@@ -47,6 +47,8 @@ def hash_rows(columns: Iterable[Column | np.ndarray], start: np.ndarray) -> np.n
     for column in columns:
         if isinstance(column, np.ndarray):
             _mix_words(hashes, column.astype(np.uint64))
+        elif column.null_count == len(column) and pa.types.is_string(column.type):
+            _mix_bytes(hashes, np.empty(0, np.uint8), np.zeros(len(column) + 1, np.int64))
         elif pa.types.is_string(column.type) or pa.types.is_large_string(column.type):
             _mix_bytes(hashes, *byte_runs(column.fill_null("") if column.null_count else column))
         else:

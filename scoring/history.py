@@ -10,7 +10,7 @@ import pyarrow as pa
 
 from scoring.clock import NEVER
 from scoring.columns import to_array
-from scoring.features import Inputs
+from scoring.inputs import Inputs
 from scoring.labelling import LABELS, known_before, only
 from scoring.population import Population, observations_of
 from scoring.profile.layout import blank_profiles

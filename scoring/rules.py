@@ -10,12 +10,13 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from scoring.columns import to_array
-from scoring.features import Inputs, features_of
+from scoring.features import features_of
+from scoring.inputs import Inputs
 from scoring.streams import Kind, Stream
 
 NUMERIC = {">": operator.gt, ">=": operator.ge, "<": operator.lt, "<=": operator.le}
 TEXTUAL = ("is", "is not", "starts with", "contains")
-FEW = 0.01
+FEW = 0.05
 """Once a rule can hold for only this share of events, picking those out is quicker than testing all."""
 EXTRA = "extra."
 """With a column's name after it, any other column of the source."""
@@ -45,7 +46,7 @@ class Clause:
             if self.field in inputs.deltas.column_names:
                 numbers = inputs.deltas[self.field].to_numpy()
             else:
-                numbers = features_of(inputs.stream)[self.field].read(inputs)
+                numbers = inputs.matrix((self.field,))[0]
             return NUMERIC[self.comparison](numbers, self.value)
         text, wanted = pc.utf8_lower(_text(inputs.deltas, self.field)), str(self.value).lower()
         if self.comparison in ("is", "is not"):

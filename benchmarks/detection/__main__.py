@@ -83,9 +83,7 @@ def main() -> None:
         reading = Reading("calls", mapping={"account": "user", "number": "other", "time": "timestamp"}, region="GB")
         result = backtest(CALLS, records_of(options.nodobo.read_bytes(), reading))
         figures = Evaluation(result.outcomes, result.history.labels).at_the_cut()
-        print(
-            f"\nNodobo: {figures.cases} cases in {figures.account_days:,} account-days, {figures.false_rate:.2f} per 1,000"
-        )
+        print(f"\nNodobo: {figures.cases} cases in {figures.account_days:,} account-days")
 
 
 if __name__ == "__main__":

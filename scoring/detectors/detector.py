@@ -9,7 +9,7 @@ import pyarrow.compute as pc
 
 from scoring.columns import to_codes
 from scoring.configuration import Configuration
-from scoring.features import Inputs
+from scoring.inputs import Inputs
 from scoring.reference import Knots
 from scoring.streams import Stream
 

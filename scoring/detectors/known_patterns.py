@@ -8,10 +8,10 @@ STILL_UP = Rule(
     "A call to an unfamiliar high-cost number is still up after 15 minutes",
     (
         Clause("duration", ">=", 900),
-        Clause("dear_duration_day_ratio", ">", 1.5),
-        UNFAMILIAR,
         Clause("dear", "is", "true"),
         Clause("status", "is", "active"),
+        Clause("dear_duration_day_ratio", ">", 1.5),
+        UNFAMILIAR,
     ),
     weight=2.5,
 )

@@ -3,7 +3,7 @@
 import numpy as np
 
 from scoring.detectors.detector import Batch, Detector
-from scoring.features import Inputs
+from scoring.inputs import Inputs
 from scoring.population.layout import HIT, NO_PART
 from scoring.population.links import HOT
 from scoring.streams.declaration import Link

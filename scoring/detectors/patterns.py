@@ -51,15 +51,13 @@ def demands_case(batch: Batch) -> np.ndarray:
 def _oddities(batch: Batch, rows: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """By row and habit: the log likelihood ratio of its share against the nearest in its segment, and that nearest."""
     habits, known, (codes, names) = batch.stream.habits, batch.configuration.reference.habits, batch.segments
+    # A few days say little about the hours that an account keeps. Those habits come last.
+    counted = list(range(len(habits) - len(TIME_HABITS)))
     anything = [[0.0] * len(habits), [1.0] * len(habits)]
     # A segment too small to be measured may be unlike all the others, so it is held to nothing.
-    ranges = np.array([known.get(name, anything) for name in names])[codes[rows]]
-    context = batch.inputs.context[rows]
-    events = np.minimum(context["events"], HABIT_MEMORY)[:, None]
-    shares = context["habits"][:, : len(habits)].astype(float).clip(1e-6, 1 - 1e-6)
-    low = np.where([habit.new for habit in habits], 0, ranges[:, 0] - MARGIN)
-    high = ranges[:, 1] + MARGIN + np.where([habit.new for habit in habits], FIRST_CONTACTS / events, 0)
-    bounds = shares.clip(low, high)
-    nats = events * (shares * np.log(shares / bounds) + (1 - shares) * np.log((1 - shares) / (1 - bounds)))
-    # A few days say little about the hours that an account keeps.
-    return nats * [habit not in TIME_HABITS for habit in habits], bounds
+    ranges = np.array([known.get(name, anything) for name in names])[:, :, counted][codes[rows]]
+    context, is_new = batch.inputs.context, np.array([habits[index].new for index in counted])
+    events = np.minimum(context["events"][rows], HABIT_MEMORY)[:, None]
+    shares = context["habits"][rows][:, counted].clip(1e-6, 1 - 1e-6)
+    bounds = shares.clip((ranges[:, 0] - MARGIN) * ~is_new, ranges[:, 1] + MARGIN + is_new * FIRST_CONTACTS / events)
+    return events * (shares * np.log(shares / bounds) + (1 - shares) * np.log((1 - shares) / (1 - bounds))), bounds

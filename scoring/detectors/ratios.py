@@ -6,7 +6,7 @@ import numpy as np
 
 from scoring.breakdown import NEWCOMER, Term, sentences_of
 from scoring.columns import to_array
-from scoring.compiled import kernel
+from scoring.compiled import kernel, kernel_step
 from scoring.detectors.detector import Batch, Detector
 from scoring.profile.baselines import SETTLED_DAYS, confidence, unit_of
 from scoring.profile.layout import DAY_WINDOW, HOUR_WINDOW, WEEK_WINDOW, WINDOWS, unpack_currency
@@ -122,7 +122,7 @@ def _arguments(batch: Batch) -> tuple[Any, Any, Any, Any, Any, Any, Any, Any, An
     )
 
 
-@kernel
+@kernel_step
 def _has_stopped(values: np.ndarray, row: int, window: int, metric: int) -> bool:
     """A longer window counts only while the shorter ones hold half of their even share of it.
 

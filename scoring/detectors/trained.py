@@ -63,4 +63,5 @@ class Forest(Trained):
 
     def scaled(self, matrix: np.ndarray) -> np.ndarray:
         # Only more than usual is suspicious, and ratios span orders of magnitude.
-        return np.log(np.maximum(matrix, np.float32(0.5)))
+        scaled = np.maximum(matrix, np.float32(0.5))
+        return np.log(scaled, out=scaled)

@@ -9,9 +9,10 @@ from scoring.clock import DAY
 from scoring.columns import to_array
 from scoring.configuration import Configuration
 from scoring.engine import detect
-from scoring.features import Inputs, features_of
+from scoring.features import features_of
 from scoring.hashing import chances
 from scoring.history import History
+from scoring.inputs import Inputs
 from scoring.labelling import are, label_of, on_labelled_days, only
 from scoring.peaks import groups_of, highest_of
 

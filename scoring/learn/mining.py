@@ -11,8 +11,9 @@ from scoring.clock import DAY
 from scoring.columns import to_array
 from scoring.configuration import Configuration
 from scoring.engine import detect
-from scoring.features import Inputs, features_of
+from scoring.features import features_of
 from scoring.history import History
+from scoring.inputs import Inputs
 from scoring.labelling import are, label_of, only
 from scoring.peaks import groups_of, highest_of
 from scoring.rules import Clause, Rule

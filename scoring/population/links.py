@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from scoring.compiled import kernel
+from scoring.compiled import kernel_step
 from scoring.hashing import signed
 from scoring.population.layout import DAY, HOUR, WAYS
 from scoring.population.sketches import even_count, skewed_count, swept
@@ -20,17 +20,17 @@ FEWEST_ACCOUNTS = 5
 LEARNING_WHILE_WARM = 0.05
 
 
-@kernel
+@kernel_step
 def tag_of(key: np.uint64) -> np.uint32:
     return np.uint32(key >> np.uint64(32)) | np.uint32(1)
 
 
-@kernel
+@kernel_step
 def first_way(table: np.ndarray, key: np.uint64) -> int:
     return signed(key & np.uint64(len(table) - WAYS))
 
 
-@kernel
+@kernel_step
 def find(table: np.ndarray, key: np.uint64) -> int:
     first = first_way(table, key)
     for at in range(first, first + WAYS):
@@ -39,7 +39,7 @@ def find(table: np.ndarray, key: np.uint64) -> int:
     return -1
 
 
-@kernel
+@kernel_step
 def admit(links: np.ndarray, key: np.uint64, now: int) -> int:
     """Takes the place of the link that is least shared and longest unused."""
     first = first_way(links, key)
@@ -55,7 +55,7 @@ def admit(links: np.ndarray, key: np.uint64, now: int) -> int:
     return chosen
 
 
-@kernel
+@kernel_step
 def move_link(link: Slot, now: int, rewind: bool) -> None:
     if rewind:
         link.clock, link.behind = now - RECENT_SWEEP, 0
@@ -69,7 +69,7 @@ def move_link(link: Slot, now: int, rewind: bool) -> None:
         link.clock = now
 
 
-@kernel
+@kernel_step
 def heat_of(link: Slot, usual_share: float, least_share: float) -> float:
     """The log likelihood ratio of its share of misses against its usual share, with each account counted once."""
     if link.misses < 1.5 or link.misses < least_share * link.events:
@@ -84,7 +84,7 @@ def heat_of(link: Slot, usual_share: float, least_share: float) -> float:
     return heat if missed >= FEWEST_ACCOUNTS else min(heat, HOT - 1)
 
 
-@kernel
+@kernel_step
 def count_event(link: Slot, bit: np.uint64, miss: bool, heat: float) -> None:
     weight = LEARNING_WHILE_WARM if heat > HOT / 2 else 1.0
     link.events += 1

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from scoring.compiled import kernel
+from scoring.compiled import kernel_step
 from scoring.population.layout import DAY, HOUR, HOURS_A_WEEK
 from scoring.population.links import Slot
 from scoring.population.sketches import even_count, is_stray, swept
@@ -15,7 +15,7 @@ LARGEST = 5.0
 LEARNING = 0.3
 
 
-@kernel
+@kernel_step
 def weigh(account: Slot, now: int) -> float:
     fade = np.exp(min(account.clock - now, 0) / FADES_IN)
     account.clock, account.events = now, account.events * fade + 1
@@ -24,7 +24,7 @@ def weigh(account: Slot, now: int) -> float:
     return weight
 
 
-@kernel
+@kernel_step
 def count_in_segment(segment: Slot, now: int, bit: np.uint64, weight: float) -> None:
     if is_stray(segment, now):
         return
@@ -48,7 +48,7 @@ def count_in_segment(segment: Slot, now: int, bit: np.uint64, weight: float) -> 
     segment.accounts |= bit
 
 
-@kernel
+@kernel_step
 def movement_of(segment: Slot, now: int, own_weight: float) -> float:
     """At least 1. The account's own events are left out."""
     if segment.hours < HOURS_A_WEEK + 24 or abs(now - segment.clock) > DAY:

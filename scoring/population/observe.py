@@ -4,7 +4,7 @@ from functools import cache
 
 import numpy as np
 
-from scoring.compiled import kernel
+from scoring.compiled import kernel, kernel_step
 from scoring.population import layout
 from scoring.population.layout import DAY, HIT, MOST_BINS, NEVER_DAYS, NO_CELL, TARGETED, Crowd
 from scoring.population.links import HOT, RECENT, USUAL, Slot, admit, count_event, find, heat_of, move_link, tag_of
@@ -114,7 +114,7 @@ def _observe(
     return views, link_views
 
 
-@kernel
+@kernel_step
 def _learn_label(reputations: np.ndarray, fraud_cells: np.ndarray, seen: Slot) -> None:
     for index in range(len(seen.links)):
         if seen.links[index] and seen.credit[index]:
@@ -124,7 +124,7 @@ def _learn_label(reputations: np.ndarray, fraud_cells: np.ndarray, seen: Slot) -
             fraud_cells[component, seen.cells[component]] += seen.weight
 
 
-@kernel
+@kernel_step
 def _count(link: Slot, rule: Slot, now: int, bit: np.uint64, wide_bit: np.uint64, miss: bool) -> None:
     if not is_stray(link, now):
         move_link(link, now, link.behind > 0)
@@ -132,7 +132,7 @@ def _count(link: Slot, rule: Slot, now: int, bit: np.uint64, wide_bit: np.uint64
     link.all_accounts |= wide_bit
 
 
-@kernel
+@kernel_step
 def _describe(link: Slot, rule: Slot, now: int, view: Slot) -> None:
     view.all_accounts = skewed_count(link.all_accounts)
     view.daily_events = link.usual_events * DAY / USUAL
@@ -142,7 +142,7 @@ def _describe(link: Slot, rule: Slot, now: int, view: Slot) -> None:
         view.heat = heat_of(link, rule.usual_misses, rule.least_misses) if rule.campaigns else 0.0
 
 
-@kernel
+@kernel_step
 def _describe_reputation(entry: Slot, rule: Slot, now: int, view: Slot) -> None:
     if entry.fraud < 0.01:
         return
@@ -156,7 +156,7 @@ def _describe_reputation(entry: Slot, rule: Slot, now: int, view: Slot) -> None:
         view.heat = max(view.heat, HOT)
 
 
-@kernel
+@kernel_step
 def _join_campaign(
     links: np.ndarray,
     rules: np.ndarray,

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from scoring.compiled import kernel
+from scoring.compiled import kernel_step
 from scoring.population.layout import DAY, FRAUD, WAYS
 from scoring.population.links import Slot, find, first_way, tag_of
 
@@ -14,19 +14,19 @@ PRIOR_HONEST = 0.5
 UNLABELLED_WEIGHT = 0.25
 
 
-@kernel
+@kernel_step
 def fraud_at(entry: Slot, now: int) -> float:
     return entry.fraud * np.exp(min(entry.last - now, 0) / FADES_IN)
 
 
-@kernel
+@kernel_step
 def reputation_of(entry: Slot, now: int, all_accounts: float) -> float:
     """From 0 to 1. A link that everyone shares stays near 0."""
     fraud = fraud_at(entry, now)
     return fraud / (fraud + PRIOR_HONEST + entry.legit + UNLABELLED_WEIGHT * max(all_accounts - entry.fraud - 1, 0))
 
 
-@kernel
+@kernel_step
 def _admit(table: np.ndarray, key: np.uint64, now: int) -> int:
     first = first_way(table, key)
     chosen = first
@@ -39,7 +39,7 @@ def _admit(table: np.ndarray, key: np.uint64, now: int) -> int:
     return chosen
 
 
-@kernel
+@kernel_step
 def give_credit(table: np.ndarray, key: np.uint64, seen: Slot, credit: float) -> None:
     """A negative credit takes back what a retracted label gave."""
     at, time = find(table, key), seen.time
@@ -59,7 +59,7 @@ def give_credit(table: np.ndarray, key: np.uint64, seen: Slot, credit: float) ->
             _extend_run(entry, time, credit)
 
 
-@kernel
+@kernel_step
 def _extend_run(entry: Slot, time: int, credit: float) -> None:
     """A run is of frauds that looked ordinary for their accounts, and so point to the link instead."""
     if time > entry.latest + NEW_RUN_AFTER:

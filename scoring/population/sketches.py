@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from scoring.compiled import kernel
+from scoring.compiled import kernel_step
 from scoring.population.layout import DAY
 
 BITS = 64
@@ -25,20 +25,20 @@ _EVEN = _estimates(np.full(BITS, 1 / BITS))
 _SKEWED = _estimates(-np.diff(np.append(np.exp(-np.arange(BITS) / SKEW), 0)))
 
 
-@kernel
+@kernel_step
 def even_bit(account: np.uint64) -> np.uint64:
     """Close for small counts, and full at about 300."""
     return ONE << (account >> np.uint64(58))
 
 
-@kernel
+@kernel_step
 def skewed_bit(account: np.uint64) -> np.uint64:
     """Within a third or so, up to a million."""
     uniform = ((account >> np.uint64(11)) + ONE) / 2.0**53
     return ONE << np.uint64(min(int(-np.log(uniform) * SKEW), BITS - 1) * STRIDE % BITS)
 
 
-@kernel
+@kernel_step
 def _set_bits(bits: np.uint64) -> int:
     bits -= (bits >> ONE) & np.uint64(0x5555555555555555)
     bits = (bits & np.uint64(0x3333333333333333)) + ((bits >> np.uint64(2)) & np.uint64(0x3333333333333333))
@@ -46,17 +46,17 @@ def _set_bits(bits: np.uint64) -> int:
     return int((bits * np.uint64(0x0101010101010101)) >> np.uint64(56))
 
 
-@kernel
+@kernel_step
 def even_count(bits: np.uint64) -> float:
     return _EVEN[_set_bits(bits)]
 
 
-@kernel
+@kernel_step
 def skewed_count(bits: np.uint64) -> float:
     return _SKEWED[_set_bits(bits)]
 
 
-@kernel
+@kernel_step
 def swept(bits: np.uint64, then: int, now: int, period: int) -> np.uint64:
     first, count = then * BITS // period, now * BITS // period - then * BITS // period
     if count <= 0 or count >= BITS:
@@ -65,7 +65,7 @@ def swept(bits: np.uint64, then: int, now: int, period: int) -> np.uint64:
     return bits & ~(run << shift | (run >> ONE) >> (np.uint64(BITS - 1) - shift))
 
 
-@kernel
+@kernel_step
 def is_stray(state: np.void, now: int) -> bool:
     """An old event stays out of the windows. After a run of them the clock was wrong, or a history begins."""
     state["behind"] = state["behind"] + 1 if now < state["clock"] - FAR_BEHIND else 0

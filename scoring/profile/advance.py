@@ -5,7 +5,7 @@ import pyarrow as pa
 
 from scoring.clock import DAY, HOUR, NEVER
 from scoring.columns import Matcher, to_array, to_codes, to_matrix
-from scoring.compiled import kernel
+from scoring.compiled import kernel, kernel_step
 from scoring.population.layout import MOST_COMPONENTS, NO_CELL
 from scoring.profile.baselines import FIRST_MONTH, baseline_of, close_day
 from scoring.profile.judging import WHOLE_HABIT, judge, learn
@@ -16,7 +16,6 @@ from scoring.profile.layout import (
     MOST_HABITS,
     MOST_METRICS,
     PACES,
-    WEEK_WINDOW,
     WINDOWS,
     pack_currency,
 )
@@ -26,7 +25,7 @@ from scoring.profile.shift import furthest_past_record, today_of
 from scoring.profile.signature import age_signature, fade_evidence
 from scoring.profile.tables import component_table, memory_table, metric_table
 from scoring.profile.views import CONTEXT, DELTA, Features
-from scoring.profile.windows import Profile, add_usage, move_windows, overlap_with_last, window_start, window_sum
+from scoring.profile.windows import Profile, add_usage, move_windows, overlap_with_last, sum_window, window_start
 from scoring.streams import Stream
 
 TOO_LATE = 20 * HOUR
@@ -122,7 +121,7 @@ def _advance(
             profile.overlap += crowd.reputation * (standings[0] in (FIRST, NEW) and not delta.legit)
         if delta.legit:
             accept_slot(profile)
-        _read_windows(profile, delta.legit, row, values, baselines)
+        _read_windows(profile, delta.legit, row, sums, values, baselines)
         _describe(profile, delta, crowd, context)
         _compare_with_record(profile, metrics, delta.legit, context)
         context.usual_contact = standings[0] == USUAL
@@ -130,7 +129,7 @@ def _advance(
     return values, baselines, contexts
 
 
-@kernel
+@kernel_step
 def _move_clock(profile: Profile, metrics: np.ndarray, delta: Profile) -> None:
     profile.known = max(profile.known, delta.known)
     if delta.until <= profile.clock:
@@ -151,7 +150,7 @@ def _move_clock(profile: Profile, metrics: np.ndarray, delta: Profile) -> None:
     profile.clock = delta.until
 
 
-@kernel
+@kernel_step
 def _amount(profile: Profile, metric: Profile, index: int, delta: Profile, amount: float, standing: int) -> float:
     if metric.memory >= 0:
         return 1.0 if standing in (FIRST, NEW) else 0.0
@@ -165,12 +164,13 @@ def _amount(profile: Profile, metric: Profile, index: int, delta: Profile, amoun
     return amount
 
 
-@kernel
+@kernel_step
 def _accepts_money(profile: Profile, metric: int, currency: int) -> bool:
     """Money adds up in one currency only. An account changes to another after a week without spending."""
     if currency and profile.currency and currency != profile.currency:
-        if window_sum(profile, WEEK_WINDOW, metric) > 0:
-            return False
+        for bucket in range(len(profile.buckets)):
+            if profile.buckets[bucket, metric] > 0:
+                return False
         profile.typical_charge = profile.record[metric] = 0
         for window in range(len(WINDOWS)):
             profile.baseline[window, metric] = profile.high_today[window, metric] = 0
@@ -178,19 +178,22 @@ def _accepts_money(profile: Profile, metric: int, currency: int) -> bool:
     return True
 
 
-@kernel
-def _read_windows(profile: Profile, legit: bool, row: int, values: np.ndarray, baselines: np.ndarray) -> None:
+@kernel_step
+def _read_windows(
+    profile: Profile, legit: bool, row: int, sums: np.ndarray, values: np.ndarray, baselines: np.ndarray
+) -> None:
     shares = usual_shares(profile)
     for window in range(len(WINDOWS)):
+        sum_window(profile, window, sums)
         for index in range(values.shape[2]):
-            value = values[row, window, index] = window_sum(profile, window, index)
+            value = values[row, window, index] = sums[index]
             profile.high_today[window, index] = max(profile.high_today[window, index], value)
             if legit:
                 profile.baseline[window, index] = max(profile.baseline[window, index], value)
             baselines[row, window, index] = baseline_of(profile, window, index) * (1.0 if legit else shares[window])
 
 
-@kernel
+@kernel_step
 def _describe(profile: Profile, delta: Profile, crowd: Profile, context: Profile) -> None:
     context.missed_hour = delta.until < window_start(HOUR_WINDOW, profile.clock)
     context.clock, context.history_days, context.events = profile.clock, profile.history_days, profile.events
@@ -205,7 +208,7 @@ def _describe(profile: Profile, delta: Profile, crowd: Profile, context: Profile
         context.habits[index] = profile.habits[index] / WHOLE_HABIT
 
 
-@kernel
+@kernel_step
 def _compare_with_record(profile: Profile, metrics: np.ndarray, legit: bool, context: Profile) -> None:
     if legit:
         profile.streak = 0
@@ -216,7 +219,7 @@ def _compare_with_record(profile: Profile, metrics: np.ndarray, legit: bool, con
     context.today, context.record = today_of(profile, metric), profile.record[metric]
 
 
-@kernel
+@kernel_step
 def _is_trusted(
     profile: Profile, metrics: np.ndarray, memories: np.ndarray, standings: np.ndarray, row: int, values: np.ndarray
 ) -> bool:

@@ -3,7 +3,7 @@
 import numpy as np
 
 from scoring.clock import DAY
-from scoring.compiled import kernel
+from scoring.compiled import kernel_step
 from scoring.profile.layout import DAY_WINDOW, WEEK_WINDOW, WINDOWS
 from scoring.profile.rhythm import learn_rhythm
 from scoring.profile.shift import close_streak
@@ -19,25 +19,25 @@ SURPRISE_THAT_HALVES_TRUST = 5.0
 LONGEST_COUNTED_GAP = 180
 
 
-@kernel
+@kernel_step
 def confidence(history_days: int, newcomer_share: float) -> float:
     """The part of a metric's weight that this much history supports."""
     return newcomer_share + (1 - newcomer_share) * min(1.0, history_days / SETTLED_DAYS) ** 2
 
 
-@kernel
+@kernel_step
 def unit_of(metric: Profile, typical_charge: float) -> float:
     """Money is measured in typical charges, so that floors fit any currency and tariff."""
     return typical_charge if metric.is_money else 1.0
 
 
-@kernel
+@kernel_step
 def _limit(profile: Profile, metrics: np.ndarray, window: int, metric: int) -> float:
     floor = metrics[metric].floors[window] * unit_of(metrics[metric], profile.typical_charge)
     return max(baseline_of(profile, window, metric), floor)
 
 
-@kernel
+@kernel_step
 def baseline_of(profile: Profile, window: int, metric: int) -> float:
     if window == WEEK_WINDOW and profile.history_days <= SETTLED_DAYS:
         # No whole week has been seen yet.
@@ -45,7 +45,7 @@ def baseline_of(profile: Profile, window: int, metric: int) -> float:
     return profile.baseline[window, metric]
 
 
-@kernel
+@kernel_step
 def _surprise(profile: Profile, metrics: np.ndarray) -> float:
     """The day's doublings over baseline, summed over the metrics."""
     total = 0.0
@@ -60,7 +60,7 @@ def _surprise(profile: Profile, metrics: np.ndarray) -> float:
     return total
 
 
-@kernel
+@kernel_step
 def close_day(profile: Profile, metrics: np.ndarray, now: int) -> float:
     """Returns the trust in the day. A surprising day teaches little, so an attack does not become normal."""
     trust = 1 / (1 + (_surprise(profile, metrics) / SURPRISE_THAT_HALVES_TRUST) ** 4)

@@ -2,20 +2,20 @@
 
 import numpy as np
 
-from scoring.compiled import kernel
+from scoring.compiled import kernel_step
 from scoring.hashing import scramble
 
 COUNTS = (0.25 * np.expm1(np.arange(256) / 19)).astype(np.float32)
 """What each byte stands for. A step is about 5%."""
 
 
-@kernel
+@kernel_step
 def draw(key: int, purpose: int) -> float:
     """From a hash of the event, so that a replay is exact."""
     return (scramble(np.uint64(key) + np.uint64(purpose)) >> np.uint64(11)) / 2.0**53
 
 
-@kernel
+@kernel_step
 def rounded(byte: int, count: float, uniform: float) -> int:
     """The byte for a count that is near that of `byte`."""
     at = int(byte)

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from scoring.compiled import kernel
+from scoring.compiled import kernel_step
 from scoring.population.layout import MOST_BINS, NO_CELL, TARGETED
 from scoring.profile.counters import draw
 from scoring.profile.layout import FAMILIAR, MOST_HABITS, QUANTILES
@@ -31,7 +31,7 @@ VOUCHED_WEIGHT, VOUCHES_UP_TO = 0.15, 40.0
 EVENTS_TO_JUDGE_NOVELTY = 4
 
 
-@kernel
+@kernel_step
 def judge(
     profile: Profile,
     components: np.ndarray,
@@ -92,7 +92,7 @@ def judge(
     )
 
 
-@kernel
+@kernel_step
 def learn(
     profile: Profile,
     components: np.ndarray,

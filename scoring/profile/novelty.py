@@ -1,6 +1,6 @@
 """Which numbers, countries, devices and merchants an account has used lately."""
 
-from scoring.compiled import kernel
+from scoring.compiled import kernel_step
 from scoring.profile.layout import ESTABLISHED, FAMILIAR, MARK_BITS
 from scoring.profile.windows import Profile
 
@@ -8,7 +8,7 @@ ABSENT, FIRST, NEW, UNFAMILIAR, USUAL = range(5)
 """The event has no such value; the account has had none; it is new; it was seen but not accepted; it is its own."""
 
 
-@kernel
+@kernel_step
 def recall(profile: Profile, start: int, end: int, mark: int) -> tuple[int, int]:
     """Remembers the mark, and says what it was and where it is now.
 
@@ -28,7 +28,7 @@ def recall(profile: Profile, start: int, end: int, mark: int) -> tuple[int, int]
     return standing, place
 
 
-@kernel
+@kernel_step
 def is_established(profile: Profile, start: int, end: int, mark: int) -> bool:
     for at in range(start, end):
         if profile.remembered[at] & MARK_BITS == mark:
@@ -36,7 +36,7 @@ def is_established(profile: Profile, start: int, end: int, mark: int) -> bool:
     return False
 
 
-@kernel
+@kernel_step
 def settle_values(profile: Profile, was_ordinary: bool) -> None:
     """At the end of a day. What a surprising day brought is not the account's own after all."""
     for at in range(len(profile.remembered)):

@@ -1,6 +1,6 @@
 """Tracked quantiles of the log of an event's size, after Chen, Lambert and Pinheiro (2000)."""
 
-from scoring.compiled import kernel
+from scoring.compiled import kernel_step
 from scoring.profile.layout import QUANTILES
 from scoring.profile.windows import Profile
 
@@ -11,7 +11,7 @@ NEIGHBOURHOOD = 0.3
 LEAST_DENSITY, FIRST_DENSITY, FIRST_SPREAD = 0.1, 0.3, 3.0
 
 
-@kernel
+@kernel_step
 def track(profile: Profile, size: float, trust: float) -> None:
     is_first = profile.sizes == 0
     profile.sizes = min(profile.sizes + trust, MEMORY)
@@ -29,7 +29,7 @@ def track(profile: Profile, size: float, trust: float) -> None:
         profile.densities[index] += weight * (is_near / (2 * NEIGHBOURHOOD) - profile.densities[index])
 
 
-@kernel
+@kernel_step
 def track_mean(profile: Profile, size: float, trust: float) -> None:
     """After `track`. One size has a bounded pull."""
     bounded = min(size, LARGEST_PULL * profile.mean_size) if profile.sizes > SIZES_TO_BOUND else size

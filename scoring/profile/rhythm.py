@@ -5,7 +5,7 @@ over events would lean toward today. The slots are in UTC and each account learn
 """
 
 from scoring.clock import DAY
-from scoring.compiled import kernel
+from scoring.compiled import kernel_step
 from scoring.profile.layout import BUCKET_WIDTH, DAY_WINDOW, SLOTS_A_DAY, SLOTS_A_WEEK
 from scoring.profile.windows import Profile
 
@@ -18,17 +18,17 @@ NEWCOMERS_PACE = 4.0
 PRIOR_DAILY_EVENTS, PRIOR_DAYS = 5.0, 0.5
 
 
-@kernel
+@kernel_step
 def _usual(profile: Profile, slot: int) -> float:
     return profile.rhythm[slot % SLOTS_A_WEEK]
 
 
-@kernel
+@kernel_step
 def _share(level: float, busiest: float) -> float:
     return min(1.0, max(QUIETEST_SHARE, TOLERANCE * level / busiest)) if busiest else 1.0
 
 
-@kernel
+@kernel_step
 def usual_shares(profile: Profile) -> tuple[float, float, float]:
     """How busy the current hour, day and week usually are, beside the account's busiest."""
     if profile.history_days < 7:
@@ -41,7 +41,7 @@ def usual_shares(profile: Profile) -> tuple[float, float, float]:
     return _share(hour, profile.busiest_slot), _share(day, profile.busiest_day), 1.0
 
 
-@kernel
+@kernel_step
 def daily_rates(profile: Profile) -> tuple[float, float]:
     """Events a day, at this time of week and over all. A thin slot borrows from the same hours of other days."""
     days = min(profile.history_days, 7 * WEEKS_REMEMBERED)
@@ -59,17 +59,17 @@ def daily_rates(profile: Profile) -> tuple[float, float]:
     return max(own * SLOTS_A_DAY, so_far), max(overall * SLOTS_A_DAY, so_far)
 
 
-@kernel
+@kernel_step
 def count_event(profile: Profile, trust: float) -> None:
     profile.rhythm_today[profile.clock // SLOT % SLOTS_A_DAY] += trust
 
 
-@kernel
+@kernel_step
 def accept_slot(profile: Profile) -> None:
     profile.rhythm[profile.clock // SLOT % SLOTS_A_WEEK] = profile.busiest_slot
 
 
-@kernel
+@kernel_step
 def learn_rhythm(profile: Profile, trust: float, days: int) -> None:
     """Learns the day that has ended, and the idle ones after it: `days` in all."""
     for day in range(min(max(days, 1), 7 * WEEKS_REMEMBERED)):

@@ -3,7 +3,7 @@
 import numpy as np
 
 from scoring.clock import DAY
-from scoring.compiled import kernel
+from scoring.compiled import kernel_step
 from scoring.profile.layout import BUCKET_COUNT, DAY_WINDOW, FIRST_BUCKET, WEEK_WINDOW
 from scoring.profile.windows import Profile
 
@@ -15,12 +15,12 @@ MOST_OF_A_SUM, MOST_OF_A_COUNT = 3.0, 6.0
 ORDINARY_DOUBLINGS, KEPT_A_QUIET_DAY, LONGEST_STREAK = 1.0, 0.4, 12.0
 
 
-@kernel
+@kernel_step
 def today_of(profile: Profile, metric: int) -> float:
     return profile.buckets[FIRST_BUCKET[WEEK_WINDOW] + profile.clock // DAY % BUCKET_COUNT[WEEK_WINDOW], metric]
 
 
-@kernel
+@kernel_step
 def record_of(profile: Profile, metrics: np.ndarray, metric: int) -> float:
     unit = profile.typical_charge if metrics[metric].is_money else 1.0
     return max(
@@ -30,7 +30,7 @@ def record_of(profile: Profile, metrics: np.ndarray, metric: int) -> float:
     )
 
 
-@kernel
+@kernel_step
 def furthest_past_record(profile: Profile, metrics: np.ndarray, movement: float) -> tuple[float, int]:
     """Today's most doublings, and the metric that has them."""
     most, which = 0.0, 0
@@ -44,7 +44,7 @@ def furthest_past_record(profile: Profile, metrics: np.ndarray, movement: float)
     return most, which
 
 
-@kernel
+@kernel_step
 def close_streak(profile: Profile, metrics: np.ndarray, trust: float, days: int) -> None:
     """At the end of a day, `days` before the next event. A record rises slowly, so that a change shows for a while."""
     excess = profile.past_record - ORDINARY_DOUBLINGS

@@ -7,7 +7,7 @@ log likelihood ratio of that against the account alone, kept from falling below 
 import numpy as np
 
 from scoring.clock import DAY
-from scoring.compiled import kernel
+from scoring.compiled import kernel_step
 from scoring.population.layout import MOST_BINS, NO_CELL
 from scoring.profile.counters import COUNTS, draw, rounded
 from scoring.profile.layout import PACES, SIGNATURE_BYTES
@@ -29,7 +29,7 @@ STEPS_OF_CREDIT = (5.0, 40.0)
 EVIDENCE_THAT_HALVES_TRUST = 7.0
 
 
-@kernel
+@kernel_step
 def novelty_cell(component: Profile, first_cell: int, standings: np.ndarray) -> int:
     """The widest memory to which the event is unfamiliar. An account's very first values say nothing."""
     cell = NO_CELL
@@ -44,12 +44,12 @@ def novelty_cell(component: Profile, first_cell: int, standings: np.ndarray) -> 
     return cell
 
 
-@kernel
+@kernel_step
 def byte_of(component: Profile, cell: int) -> int:
     return component.start + cell // MOST_BINS * component.bins + cell % MOST_BINS
 
 
-@kernel
+@kernel_step
 def own_share(profile: Profile, component: Profile, cell: int, prior: float) -> tuple[float, float]:
     """The chance that the signature gives the cell, and the count of events behind it."""
     first, total = byte_of(component, cell - cell % MOST_BINS), 0.0
@@ -58,18 +58,18 @@ def own_share(profile: Profile, component: Profile, cell: int, prior: float) -> 
     return (COUNTS[profile.signature[byte_of(component, cell)]] + PRIOR_EVENTS * prior) / (total + PRIOR_EVENTS), total
 
 
-@kernel
+@kernel_step
 def surprise(own: float, fraud: float) -> float:
     return np.log(UNCHANGED + (1 - UNCHANGED) * fraud / (own + NEW_HABIT))
 
 
-@kernel
+@kernel_step
 def rarity_bonus(rarity: float) -> float:
     """A value that is new to the account says more the fewer others use it (Freeman and others, 2016)."""
     return RARITY_WEIGHT * min(max(rarity - COMMON_VALUE, 0.0), 5.0)
 
 
-@kernel
+@kernel_step
 def fade_evidence(profile: Profile, now: int) -> None:
     days = (now - profile.clock) / DAY
     profile.oversize *= np.exp(-days / FADES_IN_DAYS[0])
@@ -79,7 +79,7 @@ def fade_evidence(profile: Profile, now: int) -> None:
             profile.evidence[pace] = max(left, 0.0)
 
 
-@kernel
+@kernel_step
 def add_evidence(profile: Profile, odds: float, weight: float, context: Profile) -> None:
     """`odds` are for one fraudulent event a day. The context gets the pace under which the event is most suspicious.
 
@@ -94,17 +94,17 @@ def add_evidence(profile: Profile, odds: float, weight: float, context: Profile)
             context.account_score, context.chance = score, chance
 
 
-@kernel
+@kernel_step
 def trust_in(evidence: float, chance: float) -> float:
     return 1 - chance / (1 + np.exp(EVIDENCE_THAT_HALVES_TRUST - evidence))
 
 
-@kernel
+@kernel_step
 def learn_cell(profile: Profile, at: int, trust: float, key: int) -> None:
     profile.signature[at] = rounded(profile.signature[at], COUNTS[profile.signature[at]] + trust, draw(key, at))
 
 
-@kernel
+@kernel_step
 def age_signature(profile: Profile, now: int, key: int) -> None:
     """By the weeks in which it was used, so that a dormant account keeps what it knew."""
     if now // (7 * DAY) > profile.clock // (7 * DAY):

@@ -4,13 +4,13 @@ from typing import Any
 
 import numpy as np
 
-from scoring.compiled import kernel
+from scoring.compiled import kernel, kernel_step
 from scoring.profile.layout import BUCKET_COUNT, BUCKET_WIDTH, FIRST_BUCKET, MOST_METRICS
 
 Profile = Any
 
 
-@kernel
+@kernel_step
 def _ring_index(window: int, bucket: int) -> int:
     return FIRST_BUCKET[window] + bucket % BUCKET_COUNT[window]
 
@@ -20,7 +20,7 @@ def window_start(window: int, clock: int) -> int:
     return (clock // BUCKET_WIDTH[window] - BUCKET_COUNT[window] + 1) * BUCKET_WIDTH[window]
 
 
-@kernel
+@kernel_step
 def move_windows(profile: Profile, now: int) -> None:
     for window in range(len(BUCKET_WIDTH)):
         current = now // BUCKET_WIDTH[window]
@@ -31,7 +31,7 @@ def move_windows(profile: Profile, now: int) -> None:
                 profile.buckets[index, metric] = 0
 
 
-@kernel
+@kernel_step
 def add_usage(profile: Profile, amounts: np.ndarray, since: int, until: int) -> None:
     """Spreads the amounts evenly over the time in which they accrued. What is older than a window misses it."""
     for window in range(len(BUCKET_WIDTH)):
@@ -46,15 +46,18 @@ def add_usage(profile: Profile, amounts: np.ndarray, since: int, until: int) -> 
                 profile.buckets[index, metric] += amounts[metric] * share
 
 
-@kernel
-def window_sum(profile: Profile, window: int, metric: int) -> float:
-    total = np.float32(0)
+@kernel_step
+def sum_window(profile: Profile, window: int, sums: np.ndarray) -> None:
+    for metric in range(MOST_METRICS):
+        sums[metric] = 0
     for index in range(FIRST_BUCKET[window], FIRST_BUCKET[window] + BUCKET_COUNT[window]):
-        total += profile.buckets[index, metric]
-    return max(float(total), 0.0)
+        for metric in range(MOST_METRICS):
+            sums[metric] += profile.buckets[index, metric]
+    for metric in range(MOST_METRICS):
+        sums[metric] = max(sums[metric], np.float32(0))
 
 
-@kernel
+@kernel_step
 def overlap_with_last(profile: Profile, since: int, until: int) -> float:
     """The share of this time in which the account's last event was going on too."""
     shared = min(until, profile.busy_until) - max(since, profile.busy_since)

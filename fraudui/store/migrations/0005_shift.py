@@ -4,15 +4,14 @@ from django.db import migrations, models
 
 
 class Migration(migrations.Migration):
-
     dependencies = [
-        ('store', '0004_engine'),
+        ("store", "0004_engine"),
     ]
 
     operations = [
         migrations.AddField(
-            model_name='peak',
-            name='shift',
+            model_name="peak",
+            name="shift",
             field=models.FloatField(db_default=-1),
         ),
     ]
