@@ -1,6 +1,7 @@
 """Detectors' rarities into one. Raw scores are not comparable, so each is first ranked among account-days."""
 
 from collections.abc import Mapping
+from functools import reduce
 
 import numpy as np
 
@@ -30,5 +31,6 @@ def parts_of(kind: str, weights: Mapping[str, float], rarities: Mapping[str, np.
 
 def blend(kind: str, weights: Mapping[str, float], rarities: Mapping[str, np.ndarray]) -> np.ndarray:
     """On about the scale of a rarity. It is ranked again before it becomes a risk."""
-    total = np.sum(list(parts_of(kind, weights, rarities).values()), axis=0)
+    # One by one: NumPy would add a single delta's parts in another order, and round differently.
+    total = reduce(np.add, parts_of(kind, weights, rarities).values())
     return np.maximum(np.log10(total) if kind == "share" else -np.log10(np.maximum(1 - total, 1e-15)), 0)

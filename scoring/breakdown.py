@@ -11,7 +11,7 @@ WINDOW_PHRASES = {"hour": "in an hour", "day": "in a day", "week": "in a week"}
 LEAST_SIGNAL = 1.0
 LEAST_SHARE = 0.1
 HEADLINE = 2.5
-LEAST_RISK, TELLING_RISK = 97.0, 99.8
+LEAST_RISK = 97.0
 MODELS = ("xgboost", "forest")
 NEWCOMER = "new: held to its segment"
 
