@@ -13,6 +13,7 @@ from fraudui.alerts.lag import waiting_since
 from fraudui.alerts.models import OpenProblem, Target, Topic
 from fraudui.alerts.outbox import enqueue, iso, link
 from fraudui.ingest.queries import source_warnings
+from fraudui.pipeline.failures.queries import failures
 from fraudui.store.models import Import
 
 STALL = timedelta(minutes=5)
@@ -27,6 +28,7 @@ TOPICS = {
     "source.columns": Topic.REJECTS,
     "source.rejects": Topic.REJECTS,
     "scoring.stalled": Topic.STALLED,
+    "scoring.failed": Topic.STALLED,
 }
 
 
@@ -46,7 +48,7 @@ class Problem:
 @transaction.atomic
 def announce_problems() -> None:
     # A problem that nobody wants to hear of is not noted, so that a target added later is told of it.
-    found = {each.subject: each for each in (*_stalls(), *_source_troubles(), *_reject_spikes())}
+    found = {each.subject: each for each in (*_stalls(), *_failures(), *_source_troubles(), *_reject_spikes())}
     known = OpenProblem.objects.in_bulk()
     for subject, problem in found.items():
         if subject not in known and (targets := Target.objects.wanting(TOPICS[problem.type])):
@@ -64,6 +66,11 @@ def _stalls() -> Iterator[Problem]:
     for stream, since in waiting_since().items():
         if timezone.now() - since >= STALL:
             yield Problem("scoring.stalled", {"stream": stream}, {"since": iso(since)})
+
+
+def _failures() -> Iterator[Problem]:
+    for each in failures():
+        yield Problem("scoring.failed", {"stream": each.stream}, {"since": iso(each.since), "what": each.what})
 
 
 def _source_troubles() -> Iterator[Problem]:

@@ -24,6 +24,7 @@ TYPES = {
     "source.columns": ("Columns changed", "Source {source} changed its columns, or sent what cannot be read"),
     "source.rejects": ("Rejects spike", "{rejected:,} of {rows:,} recent rows from {source} were set aside"),
     "scoring.stalled": ("Scoring stalled", "Records of {stream} have waited to be scored since {since}"),
+    "scoring.failed": ("Scoring failed", "Scoring of {stream} failed on {what}, set aside since {since}"),
     "problem.resolved": ("Problem over", "No longer a problem: {was} ({where})"),
     "test": ("Test", "This is a test. Alerts reach you"),
 }

@@ -6,7 +6,7 @@ from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.template.loader import render_to_string
 from django.views import defaults
 
-from fraudui.operations.outage import is_outage
+from fraudui.stack.outage import is_outage
 
 
 def server_error(request: HttpRequest) -> HttpResponse:

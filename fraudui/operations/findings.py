@@ -17,6 +17,7 @@ from fraudui.ingest.models import Source
 from fraudui.ingest.queries import source_warnings
 from fraudui.operations.models import Heartbeat
 from fraudui.operations.pressure import free_bytes
+from fraudui.pipeline.failures.queries import failures
 from fraudui.store.queries import stream_status
 
 LONGEST_SILENCE = timedelta(minutes=2)
@@ -36,10 +37,12 @@ class Finding:
     level: Level
     text: str
     advice: str = ""
+    retry: str = ""
+    """The stream whose failed work can be tried again."""
 
 
 def findings() -> list[Finding]:
-    return [*_workers(), *_scoring(), *_sources(), _disk(), _backup(), _retention()]
+    return [*_workers(), *_scoring(), *_failures(), *_sources(), _disk(), _backup(), _retention()]
 
 
 def _workers() -> Iterator[Finding]:
@@ -73,6 +76,11 @@ def _scoring() -> Iterator[Finding]:
             yield Finding(
                 stream.capitalize(), Level.FINE, waiting if counts["pending"] else f"{stored} All are scored."
             )
+
+
+def _failures() -> Iterator[Finding]:
+    advice = "The workers' log has the details. Once the cause is put right, try again here or with fraudui retry."
+    return (Finding("Set aside", Level.PROBLEM, str(each), advice, retry=each.stream) for each in failures())
 
 
 def _sources() -> Iterator[Finding]:

@@ -56,7 +56,7 @@ def _message(record: logging.LogRecord, error: BaseException | None) -> str:
 
 
 def _trace(error: BaseException) -> str:
-    from fraudui.operations.outage import is_outage
+    from fraudui.stack.outage import is_outage
 
     if is_outage(error):
         return _summary(error)  # every request fails alike, and the place does not matter
@@ -70,7 +70,7 @@ def _trace(error: BaseException) -> str:
 
 
 def _summary(error: BaseException) -> str:
-    from fraudui.operations.outage import database_error, is_outage
+    from fraudui.stack.outage import database_error, is_outage
 
     detail = ""
     if cause := database_error(error):

@@ -7,13 +7,11 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from django.db.models import QuerySet
 
-from fraudui.store.models import LogEntry, RawBlock
-from fraudui.store.payloads import pack, unpack
+from fraudui.store.models import FailedWork, LogEntry, RawBlock
+from fraudui.store.payloads import pack, unpack, unpack_if_whole
 from scoring.reading import DAMAGE, LINE
 from scoring.reconcile import ROW_BITS
 
-VOID = "void"
-"""The kind of a log entry that has nothing left. The sequencer still has to step over its position."""
 PAYLOADS_AT_ONCE = 20
 
 
@@ -22,19 +20,11 @@ def logged_records(entries: QuerySet[LogEntry]) -> Iterator[tuple[LogEntry, pa.T
         yield entry, unpack(entry.payload or b"")
 
 
-def keep_records(entry: LogEntry, records: pa.Table, sequenced: int) -> None:
-    stored = LogEntry.objects.filter(stream=entry.stream, position=entry.position)
-    if len(records):
-        times = pc.min_max(records["time"]).as_py()
-        stored.update(payload=pack(records), size=len(records), earliest=times["min"], latest=times["max"])
-    elif entry.position <= sequenced:
-        stored.delete()
-    else:
-        make_void(stored)
-
-
-def make_void(entries: QuerySet[LogEntry]) -> None:
-    entries.update(kind=VOID, subject=None, payload=None, earliest=None, latest=None)
+def failed_records(stream: str) -> Iterator[tuple[FailedWork, pa.Table]]:
+    """Those that the sequencer took out of the log."""
+    for work in FailedWork.objects.filter(stream=stream, payload__isnull=False).iterator(PAYLOADS_AT_ONCE):
+        if (records := unpack_if_whole(work.payload or b"")) is not None:
+            yield work, records
 
 
 def raw_blocks(blocks: QuerySet[RawBlock]) -> Iterator[tuple[RawBlock, pa.Table, np.ndarray]]:

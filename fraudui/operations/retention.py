@@ -5,6 +5,7 @@ and starts from what is stored, so scoring goes on meanwhile and an interrupted 
 """
 
 from datetime import datetime, timedelta
+from itertools import chain
 
 import numpy as np
 import pyarrow as pa
@@ -14,11 +15,12 @@ from django.db.models import Exists, F, OuterRef, Q, QuerySet
 from django.utils import timezone
 
 from fraudui.audit.actions import audit
-from fraudui.operations.packed import blank_rows, keep_records, logged_records, raw_blocks
+from fraudui.operations.packed import blank_rows, failed_records, logged_records, raw_blocks
 from fraudui.operations.pausing import paused
 from fraudui.pipeline.accept import CHUNK_RECORDS
 from fraudui.pipeline.locks import SEQUENCER
 from fraudui.store import bulk
+from fraudui.store.entries import keep_records
 from fraudui.store.events import LOOK_BACK
 from fraudui.store.models import Import, LogEntry, RawBlock, Reject, Sequencer
 from scoring.columns import to_array
@@ -113,7 +115,9 @@ def _pointers_in_use(origin: Import, rejects: QuerySet[Reject]) -> np.ndarray:
     span = (origin.first_position or 0, origin.last_position or 0)
     entries = logged_records(LogEntry.objects.filter(stream=origin.stream, position__range=span))
     set_aside = (origin.pk << ROW_BITS) + np.fromiter(rejects.values_list("row", flat=True), np.int64)
-    pointers = np.concatenate([set_aside, *(to_array(records["pointer"]) for _, records in entries)])
+    pointers = np.concatenate(
+        [set_aside, *(to_array(records["pointer"]) for _, records in chain(entries, failed_records(origin.stream)))]
+    )
     return np.sort(pointers[pointers >> ROW_BITS == origin.pk])
 
 

@@ -104,14 +104,14 @@ def append_records(deliveries: Sequence[Delivery], between_chunks: Callable[[int
     first = deliveries[0].origin
     imports = Import.objects.filter(pk__in=[delivery.origin.pk for delivery in deliveries])
     for chunk in known_order_chunks(STREAMS[first.stream], [each.records for each in deliveries], CHUNK_RECORDS):
-        position = _append(first, chunk, imports)
+        position = append_chunk(first, chunk, imports)
         if position and between_chunks:
             between_chunks(position)
     imports.filter(state=Import.State.ACCEPTING).update(state=Import.State.ACCEPTED)
 
 
 @transaction.atomic(savepoint=False)
-def _append(first: Import, chunk: pa.Table, imports: QuerySet[Import]) -> int | None:
+def append_chunk(first: Import, chunk: pa.Table, imports: QuerySet[Import]) -> int | None:
     """Leaves out the records of an import that has been withdrawn meanwhile. None if that is all of them."""
     # Locked before the log, as a withdrawal does, so that no record can follow its import's withdrawal.
     standing = imports.exclude(state=Import.State.WITHDRAWN).order_by("pk").select_for_update(no_key=True)

@@ -53,9 +53,12 @@ def are_due(stream: Stream, idle: bool) -> bool:
     return oldest.requested < timezone.now() - LONGEST_WAIT or (idle and not locks.is_importing(stream.name))
 
 
-def replay_requested(stream: Stream, sequencer: Sequencer) -> None:
-    waiting = ReplayRequest.objects.filter(stream=stream.name).order_by("requested")
-    requests = list(waiting.select_for_update(skip_locked=True)[:ACCOUNTS_AT_ONCE])
+def replay_requested(stream: Stream, sequencer: Sequencer, most: int) -> None:
+    waiting = ReplayRequest.objects.filter(stream=stream.name).order_by("requested", "pk")
+    fulfil(stream, sequencer, list(waiting.select_for_update(skip_locked=True)[: min(most, ACCOUNTS_AT_ONCE)]))
+
+
+def fulfil(stream: Stream, sequencer: Sequencer, requests: list[ReplayRequest]) -> None:
     for backfill in {request.backfill for request in requests}:
         spans = [
             (request.account_key, to_micros(request.since), to_micros(request.until) + AFTERMATH)

@@ -40,9 +40,9 @@ def waiting_shards(stream: Stream) -> list[int]:
 
 
 @transaction.atomic
-def score_step(stream: Stream, shard: int) -> bool:
+def score_step(stream: Stream, shard: int, most: int = MOST_BATCHES) -> bool:
     """Whether it did anything."""
-    batches = _next_batches(stream, shard) if locks.try_lock(stream.name, shard) else []
+    batches = _next_batches(stream, shard, most) if locks.try_lock(stream.name, shard) else []
     configuration = configuration_for(stream, batches[0]) if batches else None
     if configuration is None:
         return False
@@ -81,9 +81,9 @@ def score_step(stream: Stream, shard: int) -> bool:
     return True
 
 
-def _next_batches(stream: Stream, shard: int) -> list[ShardBatch]:
+def _next_batches(stream: Stream, shard: int, most: int) -> list[ShardBatch]:
     waiting = ShardBatch.objects.filter(stream=stream.name, shard=shard).defer("payload").order_by("pk")
-    batches = list(waiting[:MOST_BATCHES])
+    batches = list(waiting[:most])
     if not batches or batches[0].replay:
         return batches[:1]
     kind = (batches[0].version_id, batches[0].backfill, False)

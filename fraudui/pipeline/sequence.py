@@ -36,20 +36,30 @@ def has_work(stream: Stream) -> bool:
 
 
 @transaction.atomic
-def sequence_step(stream: Stream) -> bool:
+def sequence_step(stream: Stream, most: int = MOST_ENTRIES) -> bool:
     """Whether it did anything."""
     if not locks.try_lock(stream.name, locks.SEQUENCER):
         return False
+    sequencer = sequencer_of(stream)
+    waiting = LogEntry.objects.filter(stream=stream.name, position__gt=sequencer.position).order_by("position")
+    entries = list(waiting.defer("payload")[:most])
+    if replay.are_due(stream, idle=not entries):
+        replay.replay_requested(stream, sequencer, most)
+        return True
+    return bool(entries) and sequence_entries(stream, sequencer, entries)
+
+
+def sequencer_of(stream: Stream) -> Sequencer:
     sequencer, _ = Sequencer.objects.select_related("version").get_or_create(stream=stream.name)
     if sequencer.version is None:
         recalibrate(sequencer, 0)
-    waiting = LogEntry.objects.filter(stream=stream.name, position__gt=sequencer.position).order_by("position")
-    entries = list(waiting.defer("payload")[:MOST_ENTRIES])
-    if replay.are_due(stream, idle=not entries):
-        replay.replay_requested(stream, sequencer)
-    elif not entries:
-        return False
-    elif entries[0].kind == LogEntry.Kind.RECORDS:
+        sequencer.save()
+    return sequencer
+
+
+def sequence_entries(stream: Stream, sequencer: Sequencer, entries: list[LogEntry]) -> bool:
+    """As many of them as go together. False if the first has to wait."""
+    if entries[0].kind == LogEntry.Kind.RECORDS:
         _sequence_records(stream, sequencer, _run_of_records(entries))
     elif entries[0].kind == LogEntry.Kind.LABEL:
         labels = takewhile(lambda entry: entry.kind == LogEntry.Kind.LABEL, entries[: replay.ACCOUNTS_AT_ONCE])

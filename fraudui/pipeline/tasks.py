@@ -2,9 +2,10 @@
 
 from celery import shared_task
 
+from fraudui.pipeline.failures.steps import try_score, try_sequence
 from fraudui.pipeline.locks import end_stuck_sessions
-from fraudui.pipeline.score import score_step, waiting_shards
-from fraudui.pipeline.sequence import has_work, sequence_step
+from fraudui.pipeline.score import waiting_shards
+from fraudui.pipeline.sequence import has_work
 from fraudui.stack.wake import wake
 from scoring.streams import STREAMS
 
@@ -12,13 +13,13 @@ from scoring.streams import STREAMS
 @shared_task(name="pipeline.sequence")
 def sequence(stream: str) -> None:
     # The second look is outside the lock, so an entry whose own message found the lock taken is not left waiting.
-    if has_work(STREAMS[stream]) and sequence_step(STREAMS[stream]) and has_work(STREAMS[stream]):
+    if has_work(STREAMS[stream]) and try_sequence(STREAMS[stream]) and has_work(STREAMS[stream]):
         wake("pipeline.sequence", stream)
 
 
 @shared_task(name="pipeline.score")
 def score(stream: str, shard: int) -> None:
-    if not score_step(STREAMS[stream], shard):
+    if not try_score(STREAMS[stream], shard):
         return
     # Besides this shard's next batches, others may have been waiting for this one before a new version.
     if waiting := waiting_shards(STREAMS[stream]):

@@ -10,8 +10,9 @@ from threading import Event
 from django.db import connection
 from django.utils import timezone
 
-from fraudui.pipeline.score import score_step, waiting_shards
-from fraudui.pipeline.sequence import has_work, sequence_step
+from fraudui.pipeline.failures.steps import try_score, try_sequence
+from fraudui.pipeline.score import waiting_shards
+from fraudui.pipeline.sequence import has_work
 from fraudui.stack.kernels import ensure_compiled
 from fraudui.store.models import LogHead, ReplayRequest, Sequencer, ShardBatch
 from scoring.streams import Stream
@@ -72,8 +73,8 @@ def helping(stream: Stream, on_progress: Callable[[], None] = lambda: None) -> I
             connection.close()
 
     steps = (
-        lambda: has_work(stream) and sequence_step(stream),
-        lambda: any(score_step(stream, shard) for shard in waiting_shards(stream)),
+        lambda: has_work(stream) and try_sequence(stream),
+        lambda: any(try_score(stream, shard) for shard in waiting_shards(stream)),
     )
     with ThreadPoolExecutor(len(steps)) as threads:
         try:

@@ -16,3 +16,10 @@ def pack(table: pa.Table, codec: str = "zstd") -> bytes:
 
 def unpack(payload: bytes | memoryview) -> pa.Table:
     return pa.ipc.open_stream(payload).read_all()
+
+
+def unpack_if_whole(payload: bytes | memoryview) -> pa.Table | None:
+    try:
+        return unpack(payload)
+    except (pa.ArrowInvalid, OSError):
+        return None

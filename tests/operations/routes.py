@@ -1,3 +1,3 @@
 from tests.users.roles import LEADS
 
-ACCESS = {"system/status/": LEADS}
+ACCESS = {"system/status/": LEADS, "system/status/retry/": LEADS}

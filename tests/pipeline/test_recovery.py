@@ -2,6 +2,7 @@
 
 from concurrent.futures import ThreadPoolExecutor
 
+import psycopg
 import pytest
 from django.db import OperationalError, connection, transaction
 
@@ -10,6 +11,8 @@ from fraudui.celery import app
 from fraudui.pipeline import locks
 from fraudui.pipeline.sequence import sequence_step
 from fraudui.stack.wake import wake
+from fraudui.store import bulk
+from fraudui.store.models import FailedWork
 from scoring.streams import STREAMS
 from tests.cases import traffic
 from tests.pipeline.feeding import feed, open_cases, peaks, post, profiles, settle, start_again, status
@@ -36,10 +39,11 @@ def test_a_step_that_dies_halfway_is_done_again_and_counts_once(monkeypatch):
     expected = peaks(), profiles(), open_cases()
     start_again()
 
-    with monkeypatch.context() as patch, pytest.raises(ZeroDivisionError):
-        patch.setattr(Case, "save", lambda *_, **__: 1 / 0)
+    with monkeypatch.context() as patch, pytest.raises(psycopg.OperationalError):
+        patch.setattr(Case, "save", lambda *_, **__: bulk.fetch("SELECT pg_terminate_backend(pg_backend_pid())"))
         feed(HONEST + ATTACK)
     assert status()["pending"] > 0
+    assert not FailedWork.objects.exists()
     settle()
 
     assert (peaks(), profiles(), open_cases()) == expected

@@ -9,9 +9,10 @@ import pyarrow.compute as pc
 from django.db.models import QuerySet
 
 from fraudui.ingest.models import Provenance, StagedFile
-from fraudui.operations.packed import PAYLOADS_AT_ONCE, blank_rows, keep_records, logged_records, raw_blocks
+from fraudui.operations.packed import PAYLOADS_AT_ONCE, blank_rows, failed_records, logged_records, raw_blocks
 from fraudui.store import bulk
 from fraudui.store.counts import add_to_imports
+from fraudui.store.entries import keep_records
 from fraudui.store.models import Import, LogEntry, RawBlock, Sequencer, ShardBatch
 from fraudui.store.payloads import pack, unpack
 from scoring.columns import to_array
@@ -77,6 +78,16 @@ def _erase_records(stream: str, key: int, named: np.ndarray) -> tuple[np.ndarray
             keep_records(entry, records.filter(~theirs), sequenced)
             if entry.position > sequenced:  # or their imports would wait for them for ever
                 add_to_imports(pointers >> ROW_BITS, skipped=theirs)
+    for work, records in failed_records(stream):
+        pointers, theirs = to_array(records["pointer"]), to_array(records["account_key"]) == key
+        records_named.append(pointers[np.isin(pointers, named)])
+        own.append(pointers[theirs])
+        add_to_imports(pointers >> ROW_BITS, skipped=theirs)
+        if theirs.all():
+            work.delete()
+        else:
+            work.payload, work.size = pack(records.filter(~theirs)), int((~theirs).sum())
+            work.save(force_update=True)
     return np.concatenate(own), np.concatenate(records_named)
 
 

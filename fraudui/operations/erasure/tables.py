@@ -11,8 +11,8 @@ from fraudui.cases.models import Case
 from fraudui.ingest.models import AccountDetail
 from fraudui.labels.models import Label
 from fraudui.lists.models import Entry
-from fraudui.operations.packed import make_void
 from fraudui.store import bulk
+from fraudui.store.entries import make_void
 from fraudui.store.models import Event, LogEntry
 
 KEYED_TABLES = """

@@ -82,3 +82,27 @@ class ReplayRequest(models.Model):
 
     def __str__(self) -> str:
         return f"replay of {self.account_key}"
+
+
+class FailedWork(models.Model):
+    """Work that failed at every try, and was set aside so that the rest could go on."""
+
+    stream = models.TextField()
+    kind = models.TextField(help_text="That of its log entry, or `scoring` for an account's stored events.")
+    size = models.BigIntegerField(default=1)
+    backfill = models.BooleanField()
+    cause = models.TextField(help_text="The error's type and place. Its message could quote a record.")
+    time = models.DateTimeField(auto_now_add=True)
+
+    position = models.BigIntegerField(null=True)
+    subject = models.BigIntegerField(null=True)
+    payload = models.BinaryField(null=True)
+
+    account_key = models.BigIntegerField(null=True)
+    since = models.DateTimeField(null=True)
+    until = models.DateTimeField(null=True)
+
+    SCORING = "scoring"
+
+    def __str__(self) -> str:
+        return f"{self.stream} {self.kind}: {self.cause}"

@@ -2,6 +2,7 @@ from argparse import ArgumentParser
 from pathlib import Path
 from typing import Any
 
+from django.core.management import CommandError
 from django.utils import timezone
 
 from fraudui.cases.models import Case
@@ -9,6 +10,7 @@ from fraudui.ingest.actions import store_paths
 from fraudui.ingest.console import busy, plain_errors, say, score_and_report
 from fraudui.ingest.options import add_reading_arguments, add_source_argument, intake_from
 from fraudui.ingest.saved import find_source, source_intake
+from fraudui.pipeline.failures.queries import failures
 from fraudui.stack.command import DatabaseCommand
 from fraudui.store.models import Import
 
@@ -32,3 +34,5 @@ class Command(DatabaseCommand):
         score_and_report(streams)
         queue = Case.objects.filter(state=Case.State.OPEN)
         say(f"Cases opened: {queue.filter(created__gte=received).count():,}. In the queue: {queue.count():,}.")
+        if failed := [str(each) for each in failures(since=received) if each.stream in streams]:
+            raise CommandError(" ".join([*failed, "The rest is scored. To try again, run: fraudui retry"]))

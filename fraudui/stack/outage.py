@@ -14,3 +14,8 @@ def database_error(error: BaseException | None) -> psycopg.Error | None:
 def is_outage(error: BaseException | None) -> bool:
     cause = database_error(error)
     return isinstance(cause, psycopg.OperationalError) and (cause.sqlstate or "08")[:2] in PASSING_CLASSES
+
+
+def is_conflict(error: BaseException | None) -> bool:
+    """A deadlock, which the other transaction has won."""
+    return isinstance(database_error(error), psycopg.errors.DeadlockDetected | psycopg.errors.SerializationFailure)
