@@ -32,6 +32,7 @@ def test_ten_thousand_contacts_are_drawn_as_a_few_ranges_that_open_down_to_one_n
     nodes = new_nodes(case)
     assert len(nodes) <= 11
     assert sum(node["members"] for node in nodes) == 10_000
+    assert new_nodes(case, within="+25261", side="new")[0]["members"] == 400
     for _ in range(4):
         if (first := nodes[0])["members"] > 1:
             nodes = new_nodes(case, within=first["name"], side="new")

@@ -151,7 +151,9 @@ def _side(nodes: list[Node], view: View) -> list[Node]:
         for node in nodes:
             prefix = prefix_of(node.name or "")
             ranges[prefix if len(prefix) > len(view.within) else node.name].append(node)
-        grouped = sorted((_merged(name, members) for name, members in ranges.items()), key=_foremost)
+        # Inside an opened range, a grouping as coarse as that range groups nothing.
+        if len(ranges) < len(grouped):
+            grouped = sorted((_merged(name, members) for name, members in ranges.items()), key=_foremost)
     shown, rest = grouped[view.skip :][:MOST_A_SIDE], grouped[view.skip + MOST_A_SIDE :]
     return [*shown, _merged(None, rest)] if rest else shown
 

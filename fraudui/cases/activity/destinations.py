@@ -7,6 +7,8 @@ from django.db.models import Count, Q
 from fraudui.cases.activity.scope import Scope
 
 MOST_SHOWN = 6
+# Among more contacts than this, no single one's share says anything.
+MOST_COMPARED = 200
 
 
 @dataclass(frozen=True)
@@ -21,7 +23,9 @@ def destinations(scope: Scope) -> tuple[str, list[Destination]]:
     """By country, unless there is only one: then by the stream's contact. Also gives the field used."""
     field, counts = "country", _counts(scope, "country")
     if len(counts) < 2:
-        field, counts = scope.stream.contact, _counts(scope, scope.stream.contact)
+        contacts = _counts(scope, scope.stream.contact)
+        if not counts or len(contacts) <= MOST_COMPARED:
+            field, counts = scope.stream.contact, contacts
     before, during = sum(row[1] for row in counts) or 1, sum(row[2] for row in counts) or 1
     shares = [Destination(name, 100 * usual / before, 100 * current / during) for name, usual, current in counts]
     shares.sort(key=lambda each: (-max(each.usual, each.current), each.name))

@@ -70,7 +70,7 @@ class Scope:
 
     @property
     def usual_until(self) -> datetime:
-        return self.periods[0][0] - LEAD_IN if self.case else self.start
+        return self.start - LEAD_IN if self.case else self.start
 
     @cached_property
     def horizon(self) -> datetime:
@@ -80,8 +80,9 @@ class Scope:
         return next(iter(times[MOST_EARLIER : MOST_EARLIER + 1]), since)
 
     def compared(self, field: str) -> QuerySet[Event]:
-        """The events of the usual past and of the period that have that field."""
-        either = Q(time__lt=self.usual_until) | Q(time__gte=self.start)
+        """The events with that field, of the period and of the usual past, which leaves out earlier episodes."""
+        suspect = [~Q(time__range=(start - LEAD_IN, end)) for start, end in self.periods if end < self.start]
+        either = Q(*suspect, time__lt=self.usual_until) | Q(time__gte=self.start)
         return self.events(self.horizon, self.end).filter(either, Q((f"{field}__isnull", False)))
 
     @property

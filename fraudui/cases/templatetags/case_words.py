@@ -1,16 +1,20 @@
+import html
 from datetime import datetime
 
 from django import template
 from django.utils import timezone
 from django.utils.html import format_html, format_html_join
+from django.utils.safestring import mark_safe
 
 from fraudui.cases import words
+from fraudui.cases.activity.table import Cell, Row, Table
 from fraudui.cases.models import Case
 from scoring.clock import DAY, to_micros
 from scoring.words import money_in_words, risk_in_words
 
 BAR_STEP = 5
 BAR_HEIGHT = 22
+LONGEST_UNBROKEN = 18
 LINK_NAMES = {"ip": "address", "asn": "network", "agent": "user agent"}
 
 register = template.Library()
@@ -57,3 +61,19 @@ def sparkline(case: Case) -> str:
         *(len(bars) * BAR_STEP, BAR_HEIGHT, len(bars)),
         format_html_join("", '<path class="{}" d="{}"/>', paths),
     )
+
+
+@register.simple_tag
+def printed_rows(table: Table) -> str:
+    """Not a template, which takes longer over a thousand rows than a whole page may."""
+
+    def kind(cell: Cell) -> str:
+        return "number" if cell.numeric else "long" if len(cell.text) > LONGEST_UNBROKEN else "nowrap"
+
+    def cells(row: Row) -> str:
+        return "".join(f'<td class="{kind(cell)}">{html.escape(cell.text)}</td>' for cell in row.cells)
+
+    zone = timezone.get_current_timezone()
+    times = (f"{row.place.time.astimezone(zone):%-d %b %Y, %H:%M:%S %Z}" for row in table.rows)
+    rows = zip(times, map(cells, table.rows), strict=True)
+    return mark_safe("".join(f'<tr><td class="nowrap">{time}</td>{rest}</tr>' for time, rest in rows))
