@@ -1,6 +1,6 @@
 """Why an event scored as it did, in numbers that a case can keep and in words."""
 
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from datetime import datetime
 from typing import Any, Self
 
@@ -93,7 +93,8 @@ class Breakdown:
         return metrics | {each.detector for each in self.findings if each.share >= LEAST_SHARE}
 
     def to_json(self) -> dict[str, Any]:
-        return asdict(self)
+        findings = [vars(each) | {"reasons": list(each.reasons)} for each in self.findings]
+        return vars(self) | {"terms": [dict(vars(term)) for term in self.terms], "findings": findings}
 
     def amount(self, term: Term, value: float) -> str:
         return amount_in_words(value, term.unit, self.currency)

@@ -10,9 +10,12 @@ from functools import partial
 from uuid import UUID, uuid4
 
 import numpy as np
+import pyarrow as pa
 from django.db import transaction
 
 from fraudui.store import bulk
+from fraudui.store.payloads import pack, unpack
+from scoring.columns import from_binary, to_binary
 from scoring.population import Crowd
 from scoring.population.layout import OBSERVATION
 from scoring.population.observe import observe
@@ -37,7 +40,7 @@ class Copy:
         if self.journalled > LONGEST_JOURNAL or self.parts > MOST_PARTS:
             self.replace(self.crowd)
         else:
-            self._append(observations.tobytes(), is_snapshot=False)
+            self._append(pack(pa.table({"seen": to_binary(observations)}), "lz4"), is_snapshot=False)
 
     def replace(self, crowd: Crowd) -> None:
         self.crowd, self.journalled, self.parts = crowd, 0, 0
@@ -75,7 +78,7 @@ def _caught_up(stream: Stream, copy: Copy | None) -> Copy:
         if payload is not None and is_snapshot:
             copy.crowd = Crowd.from_bytes(payload)
         elif payload is not None:
-            observations = np.frombuffer(payload, OBSERVATION).copy()
+            observations = from_binary(unpack(payload)["seen"], OBSERVATION)
             observe(stream, copy.crowd, observations)
             copy.journalled, copy.parts = copy.journalled + len(observations), copy.parts + 1
     return copy

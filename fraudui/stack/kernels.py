@@ -12,12 +12,6 @@ from django.core.management import CommandError
 
 from fraudui.stack.locks import try_lock
 
-SAMPLE = """\
-id,account,time,number,duration,cost
-1,100,2024-03-04T10:00:00Z,+442079460001,60,0.1
-,100,2024-03-05T10:00:00Z,+442079460002,60,0.1
-"""
-
 
 def ensure_compiled() -> None:
     with compiling():
@@ -35,8 +29,8 @@ def compiling() -> Iterator[None]:
         if done.exists():
             yield
             return
-        print("Compiling the scoring engine for this machine (once, a minute or two)...", file=sys.stderr)
-        with _scoring_a_sample(done.with_suffix(".csv")) as process:
+        print("Compiling the scoring engine for this machine (once, about half a minute)...", file=sys.stderr)
+        with _warming_up() as process:
             yield
             _wait_for(process)
         # After a failure the caller compiles for itself, and meets the cause where it can report it.
@@ -68,10 +62,9 @@ def _sole_compiler(path: Path) -> Iterator[None]:
 
 
 @contextmanager
-def _scoring_a_sample(path: Path) -> Iterator[subprocess.Popen[bytes]]:
+def _warming_up() -> Iterator[subprocess.Popen[bytes]]:
     """In a process of its own, which unlike a thread can be stopped at once, and leaves a worker clean to fork."""
-    path.write_text(SAMPLE)
-    command = [sys.executable, "-P", "-m", "fraudui", "backtest", str(path), "--stream=calls", "--region=GB"]
+    command = [sys.executable, "-P", "-m", "scoring.warm_up"]
     silent = subprocess.DEVNULL
     with subprocess.Popen(command, stdin=silent, stdout=silent, stderr=silent) as process:
         try:

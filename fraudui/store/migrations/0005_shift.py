@@ -9,6 +9,7 @@ class Migration(migrations.Migration):
     ]
 
     operations = [
+        migrations.RunSQL("ALTER TABLE store_crowdpart ALTER payload SET STORAGE EXTERNAL", migrations.RunSQL.noop),
         migrations.AddField(
             model_name="peak",
             name="shift",
