@@ -1,19 +1,18 @@
 """Driving and checking the pages in a browser."""
 
 from axe_playwright_python.sync_playwright import Axe
+from django.conf import settings
 
-from tests.users.cast import user
+from tests.users.cast import signed_in
 
-PASSWORD = "a long enough password"
 DRAWN = "() => !document.querySelector('.loading, [data-figure]:not(.js-plotly-plot)')"
 
 
 def sign_in(page, url, role):
-    (person := user(role)).set_password(PASSWORD)
-    person.save()
+    """By its cookie, since hashing a password takes longer than most pages."""
+    cookie = signed_in(role).cookies[settings.SESSION_COOKIE_NAME]
+    page.context.add_cookies([{"name": cookie.key, "value": cookie.value, "url": url}])
     page.goto(url)
-    page.get_by_label("Username").focus()
-    type_and_send(page, f"{role}\t{PASSWORD}")
 
 
 def press(page, keys):
@@ -28,11 +27,7 @@ def go(page, keys):
 
 
 def type_and_send(page, text):
-    first, *rest = text.split("\t")
-    page.keyboard.type(first)
-    for words in rest:
-        page.keyboard.press("Tab")
-        page.keyboard.type(words)
+    page.keyboard.type(text)
     go(page, "Enter")
 
 
