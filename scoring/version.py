@@ -34,7 +34,9 @@ class Settings:
 
     @classmethod
     def from_json(cls, stored: Mapping[str, Any]) -> Self:
-        rules: dict[str, Any] = {name: tuple(map(_rule, stored.get(name, ()))) for name in ("segments", "rules")}
+        rules: dict[str, Any] = {
+            name: tuple(map(rule_from_json, stored.get(name, ()))) for name in ("segments", "rules")
+        }
         return cls(**{**stored, **rules})
 
     def to_json(self) -> dict[str, Any]:
@@ -54,6 +56,6 @@ def _for_segment(built_in: dict[str, float], chosen: Weights, segment: str) -> d
     return {name: own.get(name, number) for name, number in built_in.items()}
 
 
-def _rule(stored: Mapping[str, Any]) -> Rule:
+def rule_from_json(stored: Mapping[str, Any]) -> Rule:
     clauses: dict[str, Any] = {"clauses": tuple(Clause(**clause) for clause in stored["clauses"])}
     return Rule(**{**stored, **clauses})

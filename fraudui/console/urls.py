@@ -1,4 +1,7 @@
-from django.urls import URLPattern
+from django.urls import include, path
 
-app_name = "console"
-urlpatterns: list[URLPattern] = []
+urlpatterns = [
+    path("", include("fraudui.console.tuning.urls")),
+    path("", include("fraudui.console.learning.urls")),
+    path("", include("fraudui.console.lists.urls")),
+]

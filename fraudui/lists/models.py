@@ -16,13 +16,16 @@ class Entry(models.Model):
     note = models.TextField(blank=True)
     expires = models.DateTimeField(null=True, help_text="Events from this time on do not match.")
     case = models.ForeignKey("cases.Case", models.PROTECT, null=True, related_name="list_entries")
-    author = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, null=True, related_name="+")
+    author = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, null=True, related_name="+", db_index=False)
     created = models.DateTimeField()
     position = models.BigIntegerField(help_text="The log position from which scoring knows of it.")
     removed_position = models.BigIntegerField(null=True)
 
     class Meta:
-        indexes = [models.Index(fields=["stream", "field", "value"], name="list_entry_value")]
+        indexes = [
+            models.Index(fields=["value"], opclasses=["text_pattern_ops"], name="list_entry_value"),
+            models.Index(fields=["stream", "kind", "id"], condition=models.Q(removed_position=None), name="list_order"),
+        ]
 
     def __str__(self) -> str:
         return self.value

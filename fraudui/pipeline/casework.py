@@ -145,7 +145,8 @@ def _goes_on(case: Case, time: int) -> bool:
 
 def _open(scored: Scored, row: int, batch: ShardBatch) -> Case:
     (delta,) = scored.deltas.slice(row, 1).to_pylist()
-    names = {name: delta[name] or "" for name in ("namespace", "account", "customer", "segment")}
+    names = {name: delta[name] or "" for name in ("namespace", "account", "customer")}
+    names["segment"] = scored.batch.segment[row].as_py()
     case = Case(stream=batch.stream, account_key=delta["account_key"], episodes=[], **names)
     case.opened = to_datetime(scored.time[row])
     _begin(case, scored, row, batch, HistoryEntry.Kind.OPENED)

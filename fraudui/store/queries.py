@@ -1,3 +1,4 @@
+from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import datetime
 from itertools import groupby
@@ -57,3 +58,14 @@ def stream_status() -> dict[str, dict[str, int]]:
                FROM store_loghead head LEFT JOIN store_sequencer done USING (stream)"""
         )
         return {stream: {"events": events, "pending": int(pending)} for stream, events, pending in cursor.fetchall()}
+
+
+def account_names(stream: str, keys: Iterable[int]) -> dict[int, str]:
+    """Of those that have events."""
+    with connection.cursor() as cursor:
+        cursor.execute(
+            """SELECT wanted.key, e.account FROM unnest(%s::bigint[]) AS wanted(key),
+               LATERAL (SELECT account FROM store_event WHERE stream = %s AND account_key = wanted.key LIMIT 1) e""",
+            [list(set(keys)), stream],
+        )
+        return dict(cursor.fetchall())

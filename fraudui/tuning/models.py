@@ -33,6 +33,7 @@ class Version(models.Model):
     )
     position = models.BigIntegerField(null=True, help_text="Where in the log it began to act.")
     note = models.TextField(blank=True)
+    changes = models.JSONField(default=list, help_text="What differs from the version before: name, before and after.")
     created = models.DateTimeField(auto_now_add=True)
 
     def __str__(self) -> str:
@@ -50,3 +51,28 @@ class Version(models.Model):
 
         trained = Models.from_bytes(bytes(self.model.payload)) if self.model else Models()
         return Configuration(self.chosen, Reference.from_json(self.reference or {}), trained)
+
+
+class Draft(models.Model):
+    """The edits that a stream's leads have not published. They lie over whichever version is newest."""
+
+    stream = models.TextField(primary_key=True)
+    changes = models.JSONField(default=dict, help_text="Fields of a `Settings`, and perhaps `model_id`.")
+
+    def __str__(self) -> str:
+        return f"draft for {self.stream}"
+
+
+class Shadow(models.Model):
+    """A configuration that is scored beside the live one, and opens no case."""
+
+    stream = models.TextField(primary_key=True)
+    settings = models.JSONField()
+    model = models.ForeignKey(TrainedModel, models.PROTECT, null=True, related_name="+")
+    since = models.DateTimeField(help_text="The stream's clock when it began.")
+    author = models.ForeignKey(project.AUTH_USER_MODEL, models.PROTECT, related_name="+")
+    note = models.TextField(blank=True)
+    created = models.DateTimeField(auto_now_add=True)
+
+    def __str__(self) -> str:
+        return f"shadow for {self.stream}"

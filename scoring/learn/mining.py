@@ -15,6 +15,7 @@ from scoring.features import features_of
 from scoring.history import History
 from scoring.inputs import Inputs
 from scoring.labelling import are, label_of, only
+from scoring.learn.shortfall import Shortfall
 from scoring.peaks import groups_of, highest_of
 from scoring.rules import Clause, Rule
 from scoring.streams import Stream
@@ -63,16 +64,16 @@ class Mining:
 def mine(
     history: History, configuration: Configuration, against: Literal["everyone", "nonpayers"] = "everyone"
 ) -> Mining:
-    """Items are cut at the upper quartile of the comparison group. Raises a ValueError if labels are too few."""
+    """Items are cut at the upper quartile of the comparison group. Raises Shortfall."""
     days, is_fraud = _days(history, configuration)
     accounts, time = to_array(days.deltas["account_key"]), to_array(days.deltas["until"])
     if len(np.unique(accounts[is_fraud])) < 2 * FEWEST_ACCOUNTS:
-        raise ValueError(f"Mining needs confirmed fraud on at least {2 * FEWEST_ACCOUNTS} accounts.")
+        raise Shortfall(f"Mining needs confirmed fraud on at least {2 * FEWEST_ACCOUNTS} accounts.")
     compared = ~is_fraud
     if against == "nonpayers":
         compared &= np.isin(accounts, to_array(only(history.labels, "nonpayment")["account_key"]))
         if not compared.any():
-            raise ValueError("No account with events has a nonpayment label to compare with.")
+            raise Shortfall("No account with events has a nonpayment label to compare with.")
     earlier = time <= np.quantile(time[is_fraud], MINED_SHARE)
     clauses = _clauses(days, compared & earlier if (compared & earlier).any() else compared, is_fraud & earlier)
     holds = np.array([clause.holds(days) for clause in clauses]).T

@@ -5,11 +5,12 @@ from typing import Literal, TypedDict
 
 import numpy as np
 
-from fraudui.reports.measures.statistics import stability_index, wilson_interval
+from fraudui.reports.measures.statistics import stability_index
 from fraudui.reports.scope import Scope
 from fraudui.store import bulk
 from fraudui.store.models import LogEntry, Sequencer
 from scoring.clock import DAY, to_micros
+from scoring.learn.proportions import wilson_interval
 from scoring.streams import STREAMS, Stream
 
 RECENT_DAYS = 7

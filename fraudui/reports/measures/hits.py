@@ -5,8 +5,8 @@ from typing import TypedDict
 
 from django.db import models
 
-from fraudui.reports.measures.statistics import wilson_interval
 from fraudui.reports.scope import Scope
+from scoring.learn.proportions import wilson_interval
 
 RANKS = {"Top 0.001%": 99.999, "Top 0.01%": 99.99, "Top 0.03%": 99.97, "Top 0.1%": 99.9, "Lower": 0}
 MOST_ROWS = 30

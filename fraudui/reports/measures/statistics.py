@@ -1,16 +1,6 @@
-import math
-
 import numpy as np
 
-Z_95 = 1.96
 BIN_EDGES = (0.25, 0.5, 0.75, 0.9, 0.99)
-
-
-def wilson_interval(hits: int, trials: int) -> tuple[float, float]:
-    """Where a share lies with 95% confidence. Unlike the usual formula, it is sound for few trials, or no hits."""
-    centre = hits + Z_95**2 / 2
-    spread = Z_95 * math.sqrt(hits * (trials - hits) / trials + Z_95**2 / 4)
-    return max(0, (centre - spread) / (trials + Z_95**2)), min(1, (centre + spread) / (trials + Z_95**2))
 
 
 def stability_index(reference: np.ndarray, recent: np.ndarray) -> float:

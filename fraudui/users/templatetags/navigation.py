@@ -1,5 +1,5 @@
 from django import template
-from django.urls import NoReverseMatch, reverse
+from django.urls import reverse
 from django.utils.html import format_html
 
 register = template.Library()
@@ -10,10 +10,7 @@ SYSTEM = "/system/"
 
 @register.simple_tag(takes_context=True)
 def link(context: template.Context, route: str, label: str) -> str:
-    try:
-        url = reverse(route)
-    except NoReverseMatch:
-        return ""
+    url = reverse(route)
     if context["request"].path.startswith(SYSTEM):
         return _anchor(url, label, url.startswith(SYSTEM))
     return _anchor(url, label, route.partition(":")[0] == context.get("app"))

@@ -1,0 +1,1 @@
+EVERY = {"console.work": (20, "slow"), "console.upkeep": (600, "slow")}

@@ -1,0 +1,2 @@
+class Shortfall(ValueError):
+    """Too few labels or events to learn from. The message says what is needed."""

@@ -1,6 +1,0 @@
-from tests.users.roles import LEADS
-
-ACCESS = {
-    "tuning/": LEADS,
-    "tuning/<name>/": LEADS,
-}
