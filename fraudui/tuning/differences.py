@@ -37,7 +37,7 @@ def _of_the_queue(*sides: Choices) -> Iterator[Difference]:
 
 
 def _of_metrics(stream: Stream, *sides: Choices) -> Iterator[Difference]:
-    for noun, name, in_effect in ("weight", "weights", segment_weights), ("floor", "floors", segment_floors):
+    for noun, name, in_effect in ("weight", "weights", segment_weights), ("floor factor", "floors", segment_floors):
         tables = [getattr(side.settings, name) for side in sides]
         for segment in sorted({segment for table in tables for segment in table}):
             effective = [in_effect(stream, table, segment) for table in tables]

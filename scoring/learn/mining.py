@@ -39,6 +39,11 @@ class Measures:
     account_days: int
     """That it holds for."""
 
+    @property
+    def merit(self) -> float:
+        """F1. By confidence alone, a rule that happens to fit a handful of days would come first."""
+        return 2 * self.support * self.confidence / (self.support + self.confidence)
+
 
 @dataclass(frozen=True)
 class Mined:
@@ -90,10 +95,8 @@ def mine(
             candidates.append((found, sorted(itemset)))
     rules: list[Mined] = []
     explained = np.zeros(len(days), bool)
-    # The surest come first, and a rule that only finds the same days again is left out.
-    for found, itemset in sorted(
-        candidates, key=lambda each: (-each[0].confidence * each[0].support ** 0.5, len(each[1]))
-    ):
+    # A rule that only finds the same days again is left out.
+    for found, itemset in sorted(candidates, key=lambda each: (-each[0].merit, len(each[1]))):
         held = np.asarray(holds[:, itemset].all(axis=1))
         if len(rules) < MOST_RULES and (~explained[held & is_fraud & earlier]).mean() >= 0.25:
             explained |= held

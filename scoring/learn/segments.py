@@ -40,8 +40,8 @@ def suggest_segments(accounts: Inputs) -> list[Rule]:
         return []
     # The hours of one day or week would move an account from segment to segment.
     habits = [habit for habit in accounts.stream.habits if habit not in TIME_HABITS]
-    words = {"daily_events": ("light use", "heavy use")}
-    words |= {f"share_{habit.name}": (f"few {habit.label}", f"many {habit.label}") for habit in habits}
+    noun, words = accounts.stream.name, {"daily_events": ("light use", "heavy use")}
+    words |= {f"share_{habit.name}": (f"few {noun} {habit.label}", f"many {noun} {habit.label}") for habit in habits}
     usage = accounts.matrix(tuple(words)).T
     spread = np.column_stack([TENFOLD * np.log10(1 + usage[:, 0].clip(min=0)), usage[:, 1:]])
     tree = DecisionTreeRegressor(
