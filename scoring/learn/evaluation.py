@@ -132,7 +132,7 @@ class Evaluation:
         peaks = np.sort(score[highest_of(score, self.account_day)])
         tests = [peak < 0, self._any(in_queue(self.outcomes)), self._any(to_array(self.outcomes["suppressed"]))]
         return with_columns(
-            self.incidents,
+            self.incidents.drop_columns("known_at"),
             outcome=pa.array(np.select(tests, [WITHOUT_DATA, CAUGHT, SUPPRESSED], BELOW_THE_CUT), pa.string()),
             risk=pa.array(risk_of(peak), mask=peak < 0),
             rank=pa.array(len(peaks) - np.searchsorted(peaks, peak, "right") + 1, mask=peak < 0),

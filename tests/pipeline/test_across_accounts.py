@@ -1,0 +1,103 @@
+"""What needs more than one account: campaigns, reputations and lists."""
+
+from datetime import timedelta
+
+import pytest
+from django.utils import timezone
+
+from fraudui.cases.models import Case
+from fraudui.labels.actions import record_label, retract_label
+from fraudui.labels.models import Label
+from fraudui.lists.actions import add_entries, remove_entries
+from fraudui.lists.models import Entry
+from fraudui.pipeline import crowd
+from fraudui.store.models import CrowdPart, Peak
+from tests.pipeline.feeding import account_key, feed, open_accounts, peaks, settle, start_again
+from tests.scoring.engine.campaigns import one_ring_wave, stuffing
+from tests.scoring.engine.traffic import DAYS, at, call, local_number, users
+from tests.users.cast import with_token
+
+
+def in_order(rows):
+    return sorted(rows, key=lambda row: row["time"] + timedelta(seconds=row.get("duration", 0)))
+
+
+def test_a_one_ring_wave_is_one_case_on_its_range_with_everyone_rung_and_who_called_back():
+    wave, called_back = one_ring_wave(400)
+    feed(wave)
+
+    (case,) = Case.objects.all()
+    assert (case.link, case.account, case.accounts_touched) == ("range", "+22236123*", 400)
+    assert set(case.touches.filter(hit=True).values_list("account", flat=True)) == called_back
+    assert case.stake == pytest.approx(3 * len(called_back))
+    assert case.risk > 99.9
+    assert "briefly" in case.reason
+
+
+def test_a_confirmed_campaign_reopens_for_a_new_victim_and_not_for_more_ringing():
+    feed(one_ring_wave(100)[0])
+    case = Case.objects.get()
+    assert with_token("analyst").post(f"/api/v1/cases/{case.pk}/disposition/", {"verdict": "fraud"}).status_code < 300
+
+    feed([call("late", at(DAYS, 9), "+22236123450", 0, direction="in")])
+    assert open_accounts() == []
+    feed([call("late", at(DAYS, 10), "+22236123450", 90, 2)])
+    assert list(Case.objects.values_list("pk", "state")) == [(case.pk, "open")]
+
+
+def test_stuffing_is_one_campaign_case_and_a_case_for_each_account_entered():
+    attempts, entered = stuffing(1500)
+    feed(users(120) + attempts, "logins")
+
+    assert Case.objects.exclude(link="").count() == 1
+    assert set(Case.objects.filter(link="").values_list("account", flat=True)) == entered
+
+
+def links_score(account):
+    return Peak.objects.get(account_key=account_key(account)).links
+
+
+def test_a_label_gives_the_frauds_range_a_reputation_until_it_is_taken_back():
+    feed(
+        [call("victim", at(0), local_number(1)), *(call("victim", at(1, nth), f"+3361234500{nth}") for nth in range(4))]
+    )
+    feed([call("victim", at(1, 2), local_number(1)), call("before", at(2), "+33612345099")])
+    period = {"start": at(1), "end": at(1, 5), "known_at": timezone.now()}
+    label = Label(stream="calls", account="victim", account_key=account_key("victim"), label="fraud", **period)
+    record_label(label)
+    feed([call("after", at(3), "+33612345098"), call("friend", at(3), local_number(1))])
+    retract_label(label)
+    feed([call("later", at(4), "+33612345097")])
+
+    assert links_score("after") > 3
+    assert links_score("before") == links_score("friend") == links_score("later") == 0
+
+
+def test_a_list_acts_from_its_place_in_the_log_until_its_removal():
+    def call_from(account):
+        feed([call(account, at(0), "+33612345678", 20)])
+
+    call_from("before")
+    add_entries("calls", "block", "number", ["+33612345*"], None)
+    call_from("during")
+    remove_entries("calls", Entry.objects.all(), None)
+    call_from("after")
+
+    assert open_accounts() == ["during"]
+    assert Case.objects.get().reason == "Matches +33612345* on the high-risk list"
+
+
+def test_a_worker_that_joins_reads_the_same_links_from_the_snapshot_and_its_journal(monkeypatch):
+    wave = in_order(one_ring_wave(120)[0])
+    feed(wave)
+    undisturbed = peaks()
+
+    start_again()
+    monkeypatch.setattr(crowd, "MOST_PARTS", 2)
+    for first in range(0, len(wave), 16):
+        monkeypatch.setattr(crowd, "_copies", {})
+        feed(wave[first : first + 16])
+    settle()
+
+    assert CrowdPart.objects.filter(is_snapshot=True).count() == 1
+    assert peaks() == undisturbed
