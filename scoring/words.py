@@ -38,9 +38,5 @@ def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
-def chance_in_words(chance: float) -> str:
-    return "never" if chance < 0.002 else f"1 in {1 / chance:,.0f}" if chance < 0.5 else "most"
-
-
 def number_in_words(number: float) -> str:
     return f"{number:,.0f}" if abs(number) >= 100 else f"{round(number, 2):.3g}"

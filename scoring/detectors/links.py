@@ -10,6 +10,7 @@ from scoring.streams.declaration import Link
 from scoring.words import counted
 
 REPUTATION_WEIGHT, OVERLAP_WEIGHT = 20.0, 6.0
+LONGEST_AGENT = 40
 USUAL_CONTACT, VOUCHED = 0.5, 0.1
 
 
@@ -68,6 +69,8 @@ def _parts(inputs: Inputs) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
 
 
 def link_in_words(link: Link, event: dict[str, object]) -> str:
+    if link.field == "user_agent" and len(str(event[link.field])) > LONGEST_AGENT:
+        return f"One version of {event['browser'] or 'a browser'} on {event['system'] or 'an unknown system'}"
     return f"{link.label} {event[link.field]}" if link.field else "A wave of attempts on unknown names"
 
 

@@ -24,5 +24,6 @@ class Shift(Detector):
         metric = batch.stream.metrics[context["record_metric"]]
         unit, currency = batch.stream.unit(metric), unpack_currency(context["currency"])
         today, record = (amount_in_words(context[name], unit and unit.value, currency) for name in ("today", "record"))
+        usually = f"its record is {record}" if context["record"] else "it had none before"
         lasting = ", and it has been far past that for days" if context["streak"] >= 1 else ""
-        return [f"{metric.phrase.format(today)} today; its record is {record}{lasting}"]
+        return [f"{metric.phrase.format(today)} today; {usually}{lasting}"]

@@ -4,9 +4,9 @@ import numpy as np
 
 from scoring.detectors.detector import Batch, Detector
 from scoring.population.layout import MOST_BINS, NO_CELL
-from scoring.words import chance_in_words
 
 NOTABLE = 1.0
+FEWEST_EVENTS, NEVER, COMMON = 10, 0.002, 0.3
 QUIET_TIME = 0.25
 
 
@@ -36,12 +36,8 @@ class Signature(Detector):
         reasons = []
         if phrases:
             rarest = max(phrases, key=lambda index: context["surprises"][index])
-            usually = (
-                f"usually {chance_in_words(context['own_shares'][rarest])}"
-                if context["events"] > 10
-                else "little history"
-            )
-            reasons.append(f"A {stream.noun} {', '.join(phrases.values())}; {usually}")
+            usually = _usually(context["own_shares"][rarest], context["events"], stream.name)
+            reasons.append(f"A {stream.noun} {', '.join(phrases.values())}{usually}")
         if context["over_quantile"][-1] > NOTABLE:
             reasons.append(
                 f"Its {stream.size} is {np.exp(context['over_quantile'][0]):,.0f} times the account's median"
@@ -52,3 +48,11 @@ class Signature(Detector):
             period = "weeks" if context["evidence"][0] >= context["evidence"][1] else "hours"
             reasons.append(f"The latest in a run of {stream.name} over the last {period} that are unlike this account")
         return reasons
+
+
+def _usually(chance: float, events: float, noun: str) -> str:
+    if events <= FEWEST_EVENTS:
+        return ", with little history to go by"
+    if chance < NEVER:
+        return ", which the account had hardly ever done"
+    return f"; usually 1 in {1 / chance:,.0f} {noun}" if chance < COMMON else ""

@@ -19,7 +19,17 @@ from scoring.profile.layout import (
     WINDOWS,
     pack_currency,
 )
-from scoring.profile.novelty import ABSENT, FIRST, NEW, USUAL, is_established, recall, settle_values
+from scoring.profile.novelty import (
+    ABSENT,
+    FIRST,
+    NEW,
+    UNFAMILIAR,
+    USUAL,
+    is_established,
+    recall,
+    settle_values,
+    was_new_today,
+)
 from scoring.profile.rhythm import accept_slot, usual_shares
 from scoring.profile.shift import furthest_past_record, today_of
 from scoring.profile.signature import age_signature, fade_evidence
@@ -98,6 +108,12 @@ def _advance(
             if marks[row, index]:
                 memory = memories[index]
                 standings[index], places[index] = recall(profile, memory.start, memory.end, marks[row, index])
+                if (
+                    memory.infrastructure
+                    and standings[index] == NEW
+                    and was_new_today(profile, index, marks[row, index])
+                ):
+                    standings[index] = UNFAMILIAR
                 context.vouched |= memory.vouches and profile.remembered[places[index]] & ESTABLISHED > 0
         if delta.contact and not marks[row, 0]:
             context.vouched |= is_established(profile, memories[0].start, memories[0].end, delta.contact)
@@ -234,6 +250,6 @@ def _is_trusted(
             reassured = True
     for index in range(len(metrics)):
         today = values[row, DAY_WINDOW, index]
-        if today > (0 if metrics[index].is_infrastructure else profile.record[index]):
+        if not metrics[index].overlaps and today > (0 if metrics[index].is_infrastructure else profile.record[index]):
             return False
     return reassured

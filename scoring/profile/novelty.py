@@ -39,6 +39,17 @@ def is_established(profile: Profile, start: int, end: int, mark: int) -> bool:
 @kernel_step
 def settle_values(profile: Profile, was_ordinary: bool) -> None:
     """At the end of a day. What a surprising day brought is not the account's own after all."""
+    for at in range(len(profile.new_today)):
+        profile.new_today[at] = 0
     for at in range(len(profile.remembered)):
         if profile.remembered[at] & (FAMILIAR | ESTABLISHED) == FAMILIAR:
             profile.remembered[at] ^= ESTABLISHED if was_ordinary else FAMILIAR
+
+
+@kernel_step
+def was_new_today(profile: Profile, memory: int, mark: int) -> bool:
+    """Notes the mark in a small Bloom filter. A short memory forgets within a burst, and would count a value again."""
+    bit = (mark + 97 * memory) % (32 * len(profile.new_today))
+    before = profile.new_today[bit // 32] >> bit % 32 & 1
+    profile.new_today[bit // 32] |= 1 << bit % 32
+    return bool(before)

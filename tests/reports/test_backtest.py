@@ -30,8 +30,8 @@ def test_it_says_what_became_of_each_incident(backtest, tmp_path):
     periods = [{"account": account, "start": at(DAYS), "end": at(DAYS + 1)} for account in ("home 1", MARKUP, "nobody")]
     output, warnings = backtest(periods, "--scores=scores.csv")
 
-    # The first call ends after 15 minutes and opens the case. The other nine cost $15 each.
-    assert re.search(r"Blend +50% \(1 of 2\) +0\.00 +100% +0\.\d+ +\d+ min +\$135\.\d\d\n", output)
+    # The second call opens the case as it ends. The other eight cost $15 each.
+    assert re.search(r"Blend +50% \(1 of 2\) +0\.00 +100% +0\.\d+ +32 min +\$120\.\d\d\n", output)
     assert re.search(r"home 1 .* caught +top 0\.0+\d+%, rank 1\n", output)
     assert re.search(rf"{re.escape(MARKUP)} .* below the cut +top \d+%, rank \d+\n", output)
     assert re.search(r"nobody .* without data\n", output)

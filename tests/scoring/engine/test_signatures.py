@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from scoring.inputs import Inputs
-from tests.scoring.engine.traffic import Run, at, call, line, local_number
+from tests.scoring.engine.traffic import Run, at, call, line, local_number, login
 
 
 def features(rows, *names):
@@ -56,3 +56,11 @@ def test_a_new_account_starts_from_the_accounts_whose_first_call_was_like_its_ow
         return inputs.context["own_shares"][-1, 0]
 
     assert chance_of_a_call_abroad_after("+4915112345678") > 0.5 > 0.2 > chance_of_a_call_abroad_after(local_number(3))
+
+
+def test_values_that_overflow_a_memory_are_not_counted_as_new_again():
+    countries = ["FR", "DE", "IT", "ES", "PL", "NL", "BE", "SE", "NO", "FI", "DK", "PT", "IE", "AT", "CH"]
+    rows = [login("ann", at(0, 1, nth), "10.1.1.1", country=countries[nth % 15]) for nth in range(300)]
+    ((_, inputs),) = Run(rows, "logins").result.history.batches()
+
+    assert 13 <= inputs.matrix(("new_countries_day",))[0, -1] <= 15
