@@ -1,0 +1,50 @@
+"""Input that defeats batching, sharding or ordering, beside ordinary calls."""
+
+from collections.abc import Iterator
+from functools import partial
+
+import numpy as np
+import pyarrow as pa
+
+from benchmarks.speed import inputs
+from benchmarks.speed.bench import Bench
+from benchmarks.speed.client import batches
+from benchmarks.speed.sending import SENDERS, send_and_wait, warm_up
+from benchmarks.speed.table import Row, rate_row
+from scoring.clock import DAY
+from scoring.columns import to_array, with_columns
+from scoring.simulate.text import glue
+
+MILLION, ORDINARY, REQUESTS = 1_000_000, 300_000, 400
+
+
+def rows(bench: Bench) -> Iterator[Row]:
+    many = inputs.finished(inputs.dense_calls(bench.sized(MILLION, 1_000) * 11 // 10, bench.base.clock(), "A"))
+    many, calls = many[: bench.sized(MILLION, 1_000)], many[: bench.sized(ORDINARY, 1_000)]
+
+    def rate_of(records: pa.Table) -> float:
+        return bench.import_rate(records, "import", bench.csv("shape", records))
+
+    row = partial(rate_row, peer="ordinary calls", peer_rate=rate_of(calls))
+    yield row(f"One account with {len(many):,} calls", rate_of(_all_with(many, account="A", customer="C")))
+    own = glue("A", np.arange(len(many)))
+    yield row(f"{len(many):,} accounts with one call each", rate_of(with_columns(many, account=own, customer=own)))
+    shared = _all_with(calls, number="+442079460000", ip="192.0.2.1")
+    yield row(f"{len(calls):,} calls that share one number and address", rate_of(shared))
+
+    day = (to_array(calls["time"]) - to_array(calls["time"]).min()) // DAY
+    late = calls.filter(day == 1)
+    with bench.scratch() as installation:
+        installation.call("import", bench.csv("shape", calls.filter(day != 1)), "--stream=calls")
+        rate = installation.rate(late, partial(installation.call, "import", bench.csv("late", late), "--stream=calls"))
+    yield row(f"A day of {len(late):,} calls, {day.max() - 1} days late, with its replays", rate)
+
+    few = calls[: bench.sized(REQUESTS, 40)]
+    with bench.scratch() as installation, installation.serving() as client:
+        warm_up(installation, client)
+        rate = installation.rate(few, partial(send_and_wait, installation, client, batches(few, 1), SENDERS))
+    yield Row(f"One call a request, {SENDERS} senders", f"{rate:,.0f}/s")
+
+
+def _all_with(calls: pa.Table, **values: str) -> pa.Table:
+    return with_columns(calls, **{name: pa.repeat(value, len(calls)) for name, value in values.items()})
