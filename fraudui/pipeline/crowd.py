@@ -14,7 +14,7 @@ import pyarrow as pa
 from django.db import transaction
 
 from fraudui.store import bulk
-from fraudui.store.payloads import pack, unpack
+from fraudui.store.payloads import pack_quickly, unpack
 from scoring.columns import from_binary, to_binary
 from scoring.population import Crowd
 from scoring.population.layout import OBSERVATION
@@ -40,7 +40,7 @@ class Copy:
         if self.journalled > LONGEST_JOURNAL or self.parts > MOST_PARTS:
             self.replace(self.crowd)
         else:
-            self._append(pack(pa.table({"seen": to_binary(observations)}), "lz4"), is_snapshot=False)
+            self._append(pack_quickly(pa.table({"seen": to_binary(observations)})), is_snapshot=False)
 
     def replace(self, crowd: Crowd) -> None:
         self.crowd, self.journalled, self.parts = crowd, 0, 0

@@ -10,7 +10,7 @@ from fraudui.pipeline.locks import SHARDS
 from fraudui.stack.wake import wake
 from fraudui.store import bulk
 from fraudui.store.models import Sequencer
-from fraudui.store.payloads import pack
+from fraudui.store.payloads import pack_quickly
 from scoring.columns import to_array
 
 
@@ -29,7 +29,7 @@ def dispatch(sequencer: Sequencer, deltas: pa.Table, *, backfill: bool, replay: 
                 replay,
                 backfill,
                 len(part),
-                pack(part, "lz4"),
+                pack_quickly(part),
             ],
         )
         transaction.on_commit(partial(wake, "pipeline.score", sequencer.stream, shard))

@@ -13,7 +13,7 @@ from tests.ingest.feeding import post, run, send, source_client, stored, written
 from tests.users.cast import signed_in
 
 CARD, SPACED, PIN, MAIL = "4111111111111111", "5555 5555 5555 4444", "pin-739184", "ann@example.org"
-ARROW = b"\xff\xff\xff\xff"
+PACKED = (b"\xff\xff\xff\xff", b"PAR1")
 
 
 def payments(shop):
@@ -28,7 +28,7 @@ def dump():
         for table in connection.introspection.table_names(cursor) + ["store_event"]:  # noqa: RUF005
             cursor.execute(f'SELECT * FROM "{table}"')
             for value in (value for row in cursor.fetchall() for value in row):
-                is_table = isinstance(value, bytes) and value.startswith(ARROW)
+                is_table = isinstance(value, bytes) and value.startswith(PACKED)
                 pieces.append(repr(unpack(value).to_pydict() if is_table else value))
     return "\n".join(pieces)
 

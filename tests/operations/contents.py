@@ -13,7 +13,7 @@ STRUCTURE = """
     UNION SELECT indexdef FROM pg_indexes WHERE schemaname = 'public'
     UNION SELECT pg_get_triggerdef(oid) FROM pg_trigger WHERE NOT tgisinternal
     UNION SELECT concat_ws(' ', sequencename, last_value) FROM pg_sequences"""
-ARROW_STREAM = b"\xff\xff\xff\xff"
+PACKED = (b"\xff\xff\xff\xff", b"PAR1")
 
 
 def tables(url):
@@ -35,6 +35,6 @@ def tables_holding(url, text):
 
 
 def _shown(cell):
-    if isinstance(cell, bytes) and cell.startswith(ARROW_STREAM):
+    if isinstance(cell, bytes) and cell.startswith(PACKED):
         return f"{cell} {unpack(cell).to_pydict()}"
     return str(cell)

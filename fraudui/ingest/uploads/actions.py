@@ -15,7 +15,7 @@ from fraudui.ingest.saved import import_intake, reading_from, source_intake
 from fraudui.stack.wake import wake
 from fraudui.store import bulk
 from fraudui.store.models import Import
-from fraudui.store.payloads import pack, unpack
+from fraudui.store.payloads import pack_quickly, unpack
 from fraudui.users.models import User
 from scoring.reading import RawTable, ReadError, Reading
 
@@ -30,7 +30,7 @@ def start_upload(name: str, files: list[RawTable], reading: Reading, user: User,
     job = Job.objects.create(name=name, reading=asdict(reading), user=user, **details)
     for raw in files:
         query = "INSERT INTO ingest_stagedfile (job_id, name, payload) VALUES (%s, %s, %b)"
-        bulk.execute(query, [job.pk, raw.name, pack(raw.rows)])
+        bulk.execute(query, [job.pk, raw.name, pack_quickly(raw.rows)])
     audit(user, "import.uploaded", name, rows=sum(len(raw.rows) for raw in files))
     _wake_a_worker()
     return job

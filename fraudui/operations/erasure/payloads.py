@@ -14,7 +14,7 @@ from fraudui.store import bulk
 from fraudui.store.counts import add_to_imports
 from fraudui.store.entries import keep_records
 from fraudui.store.models import Import, LogEntry, RawBlock, Sequencer, ShardBatch
-from fraudui.store.payloads import pack, unpack
+from fraudui.store.payloads import pack, pack_quickly, unpack
 from scoring.columns import to_array
 from scoring.reading import DAMAGE, LINE
 from scoring.reconcile import ROW_BITS
@@ -134,5 +134,5 @@ def _erase_deltas(stream: str, key: int) -> int:
         if not len(others):
             batch.delete()
         elif len(others) < len(deltas):
-            ShardBatch.objects.filter(pk=batch.pk).update(payload=pack(others, "lz4"), size=len(others))
+            ShardBatch.objects.filter(pk=batch.pk).update(payload=pack_quickly(others), size=len(others))
     return count

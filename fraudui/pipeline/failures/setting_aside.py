@@ -20,7 +20,7 @@ from fraudui.pipeline.sequence import sequence_entries, sequencer_of
 from fraudui.store import bulk
 from fraudui.store.entries import keep_records, make_void
 from fraudui.store.models import FailedWork, LogEntry, ReplayRequest, ShardBatch
-from fraudui.store.payloads import pack, unpack_if_whole
+from fraudui.store.payloads import pack, pack_quickly, unpack_if_whole
 from scoring.clock import to_datetime
 from scoring.columns import to_array
 from scoring.streams import Stream
@@ -50,7 +50,7 @@ def clear_shard(stream: Stream, shard: int) -> bool:
         return _note(stream, error, batch.backfill, _spans_near(batch))
 
     def keep(rows: np.ndarray) -> None:
-        stored.update(payload=pack(deltas.filter(rows), "lz4"), size=rows.sum())
+        stored.update(payload=pack_quickly(deltas.filter(rows)), size=rows.sum())
 
     def score_only(rows: np.ndarray) -> None:
         keep(rows)
