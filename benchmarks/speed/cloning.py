@@ -26,6 +26,12 @@ NUMBER_STEP = 197
 """Each clone adds this much more to the last four digits of a number."""
 OF_ACCOUNTS = ("store_event", "store_profile", "store_peak", "cases_customeraccount")
 OF_CASES = ("cases_evidence", "cases_contact", "cases_historyentry", "labels_label")
+PLACES = {
+    "store_event": "ORDER BY time",
+    "cases_contact": "PARTITION BY case_id ORDER BY events DESC",
+    **dict.fromkeys(("cases_evidence", "cases_historyentry"), "PARTITION BY case_id ORDER BY id"),
+}
+CONTACTS_OF_A_REPEAT = 20
 
 
 def _number(column: str) -> str:
@@ -58,8 +64,8 @@ def set_originals_aside(base: Installation) -> None:
     """So that whatever the parts add to a preload, only the base is cloned."""
     base.sql("CREATE SCHEMA original; CREATE TABLE original.clones AS SELECT 1 AS made")
     for table in ("cases_case", *OF_ACCOUNTS, *OF_CASES):
-        order = "ORDER BY time" if table == "store_event" else ""
-        base.sql(f"CREATE TABLE original.{table} AS SELECT * FROM {table} {order}")
+        place = f"row_number() OVER ({PLACES.get(table, 'ORDER BY 1')}) AS place"
+        base.sql(f"CREATE TABLE original.{table} AS SELECT *, {place} FROM {table} ORDER BY place")
     base.sql("VACUUM ANALYZE")
 
 
@@ -83,7 +89,8 @@ def grow(installation: Installation, events: int) -> None:
         _side_by_side(partial(_clone_of_accounts, installation), OF_ACCOUNTS)
     _clone(installation, "cases_case", "JOIN original.case_names ON old_id = old.id")
     for table in OF_CASES:
-        _clone(installation, table, "JOIN original.case_names ON old_id = old.case_id ORDER BY new_id, old.ctid")
+        few = f"WHERE repeat = 1 OR place <= {CONTACTS_OF_A_REPEAT}" if table == "cases_contact" else ""
+        _clone(installation, table, f"JOIN original.case_names ON old_id = old.case_id {few} ORDER BY new_id, place")
     installation.sql(
         f"""UPDATE original.clones SET made = {clones.stop};
             UPDATE store_sequencer SET events = events + {each * len(clones)} WHERE stream = 'calls';
@@ -118,10 +125,10 @@ def _number_cases(installation: Installation, wanted: int) -> None:
         f"""DROP TABLE IF EXISTS original.case_names;
             CREATE UNLOGGED TABLE original.case_names AS
             SELECT *, (SELECT max(id) FROM cases_case) + row_number() OVER (ORDER BY age DESC) AS new_id FROM (
-                SELECT id AS old_id, clone, new_key, new_name, random() * CASE state
+                SELECT id AS old_id, clone, repeat, new_key, new_name, random() * CASE state
                     WHEN 'closed' THEN interval '90 days' ELSE interval '2 days' END AS age
                 FROM original.cases_case JOIN original.names ON old_key = account_key,
-                     generate_series(1, CASE state WHEN 'closed' THEN {repeats} ELSE 1 END)) AS copies;
+                     generate_series(1, CASE state WHEN 'closed' THEN {repeats} ELSE 1 END) AS repeat) AS copies;
             ANALYZE original.case_names"""
     )
 

@@ -18,7 +18,7 @@ from django.core.management import call_command
 from django.db import connection
 
 from benchmarks.speed.client import Client
-from benchmarks.speed.processes import Process, running, seconds, wait_until
+from benchmarks.speed.processes import Process, running, seconds, wait_until, within_patience
 from fraudui.pipeline.waiting import helping
 from fraudui.stack.schema import migrate_if_needed
 from fraudui.store.queries import stream_status
@@ -97,7 +97,7 @@ class Installation:
 
     def call(self, *arguments: object) -> None:
         """A command without the start of a process. It returns once everything is scored."""
-        with self.in_process():
+        with self.in_process(), within_patience(f"fraudui {arguments[0]}"):
             call_command(*map(str, arguments))
             with helping(STREAMS["calls"]) as waiter:
                 waiter.finish()

@@ -33,6 +33,21 @@ def kill(process: Process) -> None:
         os.killpg(process.pid, signal.SIGKILL)
 
 
+@contextmanager
+def within_patience(what: str) -> Iterator[None]:
+    """For work on the main thread."""
+
+    def give_up(*_: object) -> None:
+        raise TimeoutError(f"Waited {PATIENCE} s for {what}.")
+
+    signal.signal(signal.SIGALRM, give_up)
+    signal.alarm(PATIENCE)
+    try:
+        yield
+    finally:
+        signal.alarm(0)
+
+
 def wait_until(done: Callable[[], object], what: str, pause: float = 0.05) -> None:
     deadline = time.monotonic() + PATIENCE
     while not done():

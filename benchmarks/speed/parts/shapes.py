@@ -1,6 +1,6 @@
 """Input that defeats batching, sharding or ordering, beside ordinary calls."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import partial
 
 import numpy as np
@@ -9,6 +9,7 @@ import pyarrow as pa
 from benchmarks.speed import inputs
 from benchmarks.speed.bench import Bench
 from benchmarks.speed.client import batches
+from benchmarks.speed.processes import PATIENCE
 from benchmarks.speed.sending import SENDERS, send_and_wait, warm_up
 from benchmarks.speed.table import Row, rate_row
 from scoring.clock import DAY
@@ -16,6 +17,7 @@ from scoring.columns import to_array, with_columns
 from scoring.simulate.text import glue
 
 MILLION, ORDINARY, REQUESTS = 1_000_000, 300_000, 400
+SHARED = {"number": "+442079460000", "ip": "192.0.2.1"}
 
 
 def rows(bench: Bench) -> Iterator[Row]:
@@ -25,19 +27,22 @@ def rows(bench: Bench) -> Iterator[Row]:
     def rate_of(records: pa.Table) -> float:
         return bench.import_rate(records, "import", bench.csv("shape", records))
 
-    row = partial(rate_row, peer="ordinary calls", peer_rate=rate_of(calls))
-    yield row(f"One account with {len(many):,} calls", rate_of(_all_with(many, account="A", customer="C")))
-    own = glue("A", np.arange(len(many)))
-    yield row(f"{len(many):,} accounts with one call each", rate_of(with_columns(many, account=own, customer=own)))
-    shared = _all_with(calls, number="+442079460000", ip="192.0.2.1")
-    yield row(f"{len(calls):,} calls that share one number and address", rate_of(shared))
-
+    ordinary, own = rate_of(calls), glue("A", np.arange(len(many)))
     day = (to_array(calls["time"]) - to_array(calls["time"]).min()) // DAY
     late = calls.filter(day == 1)
-    with bench.scratch() as installation:
-        installation.call("import", bench.csv("shape", calls.filter(day != 1)), "--stream=calls")
-        rate = installation.rate(late, partial(installation.call, "import", bench.csv("late", late), "--stream=calls"))
-    yield row(f"A day of {len(late):,} calls, {day.max() - 1} days late, with its replays", rate)
+    shapes: dict[str, Callable[[], float]] = {
+        f"One account with {len(many):,} calls": lambda: rate_of(_all_with(many, account="A", customer="C")),
+        f"{len(many):,} accounts with one call each": lambda: rate_of(with_columns(many, account=own, customer=own)),
+        f"{len(calls):,} calls that share one number and address": lambda: rate_of(_all_with(calls, **SHARED)),
+        f"A day of {len(late):,} calls, {day.max() - 1} days late, with its replays": lambda: _late_rate(
+            bench, calls.filter(day != 1), late
+        ),
+    }
+    for work, measure in shapes.items():
+        try:
+            yield rate_row(work, measure(), "ordinary calls", ordinary)
+        except TimeoutError:
+            yield Row(work, f"not done in {PATIENCE} s", is_fault=True)
 
     few = calls[: bench.sized(REQUESTS, 40)]
     with bench.scratch() as installation, installation.serving() as client:
@@ -48,3 +53,9 @@ def rows(bench: Bench) -> Iterator[Row]:
 
 def _all_with(calls: pa.Table, **values: str) -> pa.Table:
     return with_columns(calls, **{name: pa.repeat(value, len(calls)) for name, value in values.items()})
+
+
+def _late_rate(bench: Bench, on_time: pa.Table, late: pa.Table) -> float:
+    with bench.scratch() as installation:
+        installation.call("import", bench.csv("shape", on_time), "--stream=calls")
+        return installation.rate(late, partial(installation.call, "import", bench.csv("late", late), "--stream=calls"))
