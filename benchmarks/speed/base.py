@@ -21,12 +21,13 @@ from scoring.simulate import simulate
 from scoring.streams import STREAMS
 
 EVENTS, ACCOUNTS, REGULAR_ACCOUNTS, DAYS, LISTED = 200_000, 10_000, 250, 28, 10_000
+FEWEST_TO_TRAIN_ON = 60
 REGULAR = "R"
 """Begins the names of accounts that have four weeks of history."""
 
 
 def fill(installation: Installation, as_file: Callable[[str, pa.Table], Path], scale: float) -> None:
-    accounts = round(REGULAR_ACCOUNTS * scale)
+    accounts = max(round(REGULAR_ACCOUNTS * scale), FEWEST_TO_TRAIN_ON)
     regular = simulate(
         "calls", accounts=accounts, days=DAYS, seed=2, start=inputs.EPOCH, incidents=accounts // 3, scale=(0, 0.7)
     )
