@@ -32,7 +32,13 @@ app = Celery("fraudui")
 app.conf.update(
     broker_url=settings.BROKER_URL,
     # A sender gives up at once. Workers reconnect by the two settings that follow, for ever.
-    broker_transport_options={"max_retries": 0, "socket_connect_timeout": 1, "socket_timeout": 5},
+    # Acknowledgements are off: each one that a dying broker missed would take one of a worker's slots for good.
+    broker_transport_options={
+        "max_retries": 0,
+        "socket_connect_timeout": 1,
+        "socket_timeout": 5,
+        "ack_emulation": False,
+    },
     broker_connection_retry_on_startup=True,
     broker_connection_max_retries=None,
     accept_content=["json"],

@@ -225,6 +225,7 @@ FILE_UPLOAD_MAX_MEMORY_SIZE = DATA_UPLOAD_MAX_MEMORY_SIZE = UPLOAD_LIMIT
 
 LEAST_FREE_BYTES = variables.whole_number("FRAUDUI_LEAST_FREE_MB", 500, most=10**9) * 2**20
 LONGEST_BACKLOG = variables.whole_number("FRAUDUI_LONGEST_BACKLOG", 5_000_000, most=10**12)
+FROZEN_SECONDS = variables.whole_number("FRAUDUI_FROZEN_SECONDS", 300)
 RETENTION_DAYS = variables.whole_number("FRAUDUI_RETENTION_DAYS", 0, most=36_500) or None
 
 LOG_ERROR_MESSAGES = environment.choice("FRAUDUI_LOG_ERRORS", ("discreet", "full")) == "full"

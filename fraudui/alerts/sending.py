@@ -11,6 +11,7 @@ from fraudui.alerts.cases import describe_opened
 from fraudui.alerts.channels import CHANNELS
 from fraudui.alerts.failures import NotDelivered
 from fraudui.alerts.models import Delivery, Target
+from fraudui.pipeline.locks import limit_silence
 
 FIRST_DELAY = timedelta(seconds=5)
 LONGEST_DELAY = timedelta(minutes=10)
@@ -18,6 +19,7 @@ GIVE_UP_AFTER = timedelta(days=3)
 BETWEEN_MESSAGES = timedelta(minutes=1)
 MOST_IN_A_MESSAGE = 5000
 SECONDS_A_TURN = 5
+LONGEST_ATTEMPT_SECONDS = 30
 
 
 def targets_with_work() -> QuerySet[Target]:
@@ -27,7 +29,9 @@ def targets_with_work() -> QuerySet[Target]:
 
 def deliver_to(target: Target) -> None:
     """Takes a short turn, because the worker is shared with scoring."""
-    describe_opened(target)
+    with transaction.atomic():
+        limit_silence()
+        describe_opened(target)
     deadline = time.monotonic() + SECONDS_A_TURN
     while _send_next(target.pk) and time.monotonic() < deadline:
         pass
@@ -55,6 +59,7 @@ def attempt(target: Target, deliveries: list[Delivery]) -> bool:
 
 @transaction.atomic
 def _send_next(target_id: int) -> bool:
+    limit_silence(LONGEST_ATTEMPT_SECONDS)
     # One sender a target keeps the order. This kind of lock does not hold up a case that is writing an alert.
     target = _ready().filter(pk=target_id).select_for_update(no_key=True, skip_locked=True).first()
     if target is None or not (deliveries := _next_message(target)):

@@ -4,16 +4,18 @@ import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+from django.conf import settings
+
 from fraudui.store import bulk
 
 SHARDS = 8
 SEQUENCER = SHARDS
 BULK_IMPORT = SHARDS + 1
 CAMPAIGNS = SHARDS + 2
-LONGEST_SILENCE = "5 minutes"
 
 _HELD = """pg_locks WHERE locktype = 'advisory' AND objsubid = 2 AND granted
            AND database = (SELECT oid FROM pg_database WHERE datname = current_database())"""
+_LIMIT_SILENCE = "set_config('idle_in_transaction_session_timeout', %s, true)"
 
 
 def _stream_key(stream: str) -> int:
@@ -22,7 +24,13 @@ def _stream_key(stream: str) -> int:
 
 def try_lock(stream: str, part: int) -> bool:
     """Takes a shard, or the SEQUENCER, until the transaction ends."""
-    return bulk.fetch("SELECT pg_try_advisory_xact_lock(%s::int, %s::int)", [_stream_key(stream), part])[0][0]
+    query = f"SELECT pg_try_advisory_xact_lock(%s::int, %s::int), {_LIMIT_SILENCE}"
+    return bulk.fetch(query, [_stream_key(stream), part, f"{settings.FROZEN_SECONDS}s"])[0][0]
+
+
+def limit_silence(more_seconds: int = 0) -> None:
+    """PostgreSQL rolls this transaction back if its worker freezes, even if no other worker is left to sweep."""
+    bulk.fetch(f"SELECT {_LIMIT_SILENCE}", [f"{settings.FROZEN_SECONDS + more_seconds}s"])
 
 
 def wait_for(stream: str, part: int) -> None:
@@ -44,11 +52,11 @@ def is_importing(stream: str) -> bool:
     return bool(bulk.fetch(query, [_stream_key(stream), BULK_IMPORT]))
 
 
-def end_stuck_sessions(streams: list[str], silence: str = LONGEST_SILENCE) -> None:
-    """A frozen worker would hold its shard for ever. Its transaction rolls back, and another worker takes over."""
+def end_stuck_sessions(streams: list[str], silence: str = "") -> None:
+    """A worker that freezes in the middle of a COPY is not idle, so `limit_silence` would never free its shard."""
     bulk.fetch(
         f"""SELECT pg_terminate_backend(pid) FROM pg_stat_activity
             WHERE state_change < now() - %s::interval AND (state = 'idle in transaction' OR wait_event_type = 'Client')
             AND pid IN (SELECT pid FROM {_HELD} AND classid::bigint = ANY(%s) AND objid::bigint <= %s)""",
-        [silence, [_stream_key(stream) for stream in streams], SEQUENCER],
+        [silence or f"{settings.FROZEN_SECONDS} seconds", [_stream_key(stream) for stream in streams], SEQUENCER],
     )

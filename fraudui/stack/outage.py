@@ -4,6 +4,8 @@ import psycopg
 
 # Lost connection, deadlock, out of disk or memory, shut-down, and I/O error.
 PASSING_CLASSES = ("08", "40", "53", "57", "58")
+# The server ended a session that it took for frozen.
+SILENT_TOO_LONG = "25P03"
 
 
 def database_error(error: BaseException | None) -> psycopg.Error | None:
@@ -13,6 +15,8 @@ def database_error(error: BaseException | None) -> psycopg.Error | None:
 
 def is_outage(error: BaseException | None) -> bool:
     cause = database_error(error)
+    if cause and cause.sqlstate == SILENT_TOO_LONG:
+        return True
     return isinstance(cause, psycopg.OperationalError) and (cause.sqlstate or "08")[:2] in PASSING_CLASSES
 
 
