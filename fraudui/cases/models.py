@@ -121,6 +121,7 @@ class Touch(models.Model):
     namespace = models.TextField(blank=True)
     account = models.TextField()
     hit = models.BooleanField(help_text="The account called back, was entered or paid. If not, it was only targeted.")
+    scored_as_hit = models.BooleanField(null=True, help_text="Null for an event that only the run-up found.")
 
     def __str__(self) -> str:
         return f"event {self.key} of case {self.case_id}"

@@ -62,7 +62,7 @@ def summarise_campaign(stream: Stream, case: Case) -> None:
         [case.end, case.pk],
     )
     _set_sparklines([case], days)
-    newest = TOUCHES.format(f"true ORDER BY time DESC LIMIT {MOST_EARLIER}")
+    newest = TOUCHES.format(f"true ORDER BY time DESC, key LIMIT {MOST_EARLIER}")
     _store_contacts(stream, newest, TOUCHES.format("false"), given)
 
 
@@ -101,7 +101,7 @@ def _set_stakes(stream: Stream, cases: Sequence[Case], events: str, given: dict[
     if not stream.money:
         return
     totals = bulk.fetch(
-        f"""SELECT DISTINCT ON (case_id) case_id, sum({stream.money}), coalesce(currency, ''),
+        f"""SELECT DISTINCT ON (case_id) case_id, sum({stream.money}::numeric)::float, coalesce(currency, ''),
                    bool_or(estimated IS TRUE)
             FROM {events} WHERE {stream.money} > 0 AND status IS DISTINCT FROM 'declined'
             GROUP BY 1, 3 ORDER BY case_id, count(*) DESC, 2 DESC""",
@@ -128,14 +128,18 @@ def _store_contacts(stream: Stream, events: str, earlier: str, given: dict[str, 
     pairs = ", ".join(f"('{field}', e.{field})" for field in contact_fields(stream))
     contacts = f"LATERAL (VALUES {pairs}) AS contact(field, value) WHERE length(value) <= {LONGEST_CONTACT}"
     bulk.execute(
-        f"""INSERT INTO cases_contact AS old (case_id, field, value, events, new)
-            SELECT case_id, field, value, events, new FROM (
+        f"""WITH ranked AS (
                 SELECT case_id, field, value, sum(during) AS events, min(during) = 1 AS new,
                        row_number() OVER (PARTITION BY case_id, field ORDER BY sum(during) DESC, value) AS rank
                 FROM (SELECT case_id, field, value, 1 AS during FROM {events}, {contacts}
                       UNION ALL SELECT case_id, field, value, 0 FROM {earlier}, {contacts}) AS seen
                 GROUP BY 1, 2, 3 HAVING sum(during) > 0
-            ) AS ranked WHERE rank <= {MOST_CONTACTS}
+            ), outranked AS (
+                DELETE FROM cases_contact WHERE (case_id, field, value) IN (
+                    SELECT case_id, field, value FROM ranked WHERE rank > {MOST_CONTACTS})
+            )
+            INSERT INTO cases_contact AS old (case_id, field, value, events, new)
+            SELECT case_id, field, value, events, new FROM ranked WHERE rank <= {MOST_CONTACTS}
             ON CONFLICT (case_id, field, value) DO UPDATE SET events = excluded.events, new = excluded.new
             WHERE (old.events, old.new) <> (excluded.events, excluded.new)""",
         given,

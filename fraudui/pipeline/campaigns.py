@@ -1,10 +1,10 @@
 """One case for a link that touches many accounts. Every shard adds to it, so it is kept the same in any order."""
 
-from datetime import timedelta
+from datetime import datetime, timedelta
 
 import numpy as np
 import pyarrow as pa
-from django.db.models import Q
+from django.db.models import Min, Q
 
 from fraudui.cases.models import Case, HistoryEntry, Verdict
 from fraudui.pipeline import locks
@@ -18,12 +18,13 @@ from scoring.derived import with_shared_values
 from scoring.engine import Scored
 from scoring.reconcile import event_schema
 from scoring.streams import Stream
+from scoring.streams.declaration import Link
 
 RUN_UP = timedelta(days=1)
 """A link takes several accounts to become hot. Those of this time before are part of the campaign too."""
 MOST_IN_RUN_UP = 1_000
 GAP = timedelta(microseconds=EPISODE_GAP)
-TOUCH = ("key", "time", "account_key", "namespace", "account", "hit")
+TOUCH = ("key", "time", "account_key", "namespace", "account")
 
 
 def update_campaigns(scored: Scored, rows: np.ndarray, batch: ShardBatch) -> None:
@@ -61,46 +62,93 @@ def _take_in(scored: Scored, rows: np.ndarray, batch: ShardBatch) -> None:
     same |= Q(state=Case.State.CLOSED, start__lte=last, quiet_until__gte=last)
     found = Case.objects.filter(same, account_key=key).order_by("-state", "-pk").select_for_update().first()
     case = found or Case(stream=batch.stream, account_key=key, opened=first, start=first, end=last, risk=0, score=0)
-    goes_on = case.verdict == Verdict.FRAUD and (scored.hit[rows] & (scored.time[rows] > to_micros(case.end))).any()
+    goes_on = case.verdict == Verdict.FRAUD and _hits_again(case, scored, rows)
     if goes_on:
         reopen(case, first)
     if not found or goes_on:
         case.due = due_time(batch)
+    if not found:
+        case.episodes = []
+        case.save()
 
-    touches = with_columns(scored.deltas.take(rows), hit=scored.hit[rows])
-    touches = [with_columns(touches, time=to_times(to_array(touches["start"]))).select(TOUCH)]
+    touches = with_columns(scored.deltas.take(rows), hit=scored.hit[rows], scored_as_hit=scored.hit[rows])
+    _add_touches(case, with_columns(touches, time=to_times(to_array(touches["start"]))))
     if first <= case.opened:
-        link, case.account = scored.campaign_link(int(rows[0]))
-        case.link, case.opened, case.namespace = link.name, first, touches[0]["namespace"][0].as_py()
-        touches += _run_up(scored.stream, case, link.field)
-    touched = pa.concat_tables(touches).group_by(TOUCH[:-1]).aggregate([("hit", "any")]).rename_columns(TOUCH)
-    case.start, case.end = min(case.start, to_datetime(to_array(touched["time"]).min())), max(case.end, last)
+        _begin_at(case, scored, rows[scored.time[rows] == scored.time[rows[0]]])
+    case.start = min(case.opened, case.touches.aggregate(start=Min("time"))["start"])
+    case.end = max(case.end, last)
     case.episodes = [[to_micros(case.start), to_micros(case.end)]]
     _keep_evidence(case, scored, rows, batch)
-    bulk.upsert("cases_touch", touched, ["case_id", "key", "time"], "hit = true", "excluded.hit", case_id=case.pk)
     refresh(case)
     if not found or goes_on:
         HistoryEntry.objects.create(case=case, kind=HistoryEntry.Kind.REOPENED if found else HistoryEntry.Kind.OPENED)
 
 
+def _hits_again(case: Case, scored: Scored, rows: np.ndarray) -> bool:
+    """Not judged by the case's end, which another shard may have moved past these hits."""
+    decided = HistoryEntry.objects.filter(case=case, kind=HistoryEntry.Kind.DECIDED).latest("id").details["end"]
+    hits = rows[scored.hit[rows] & (scored.time[rows] > to_micros(datetime.fromisoformat(decided)))]
+    keys = set(to_array(scored.deltas["key"])[hits].tolist())
+    return bool(keys) and bool(keys - set(case.touches.filter(key__in=keys, hit=True).values_list("key", flat=True)))
+
+
+def _begin_at(case: Case, scored: Scored, rows: np.ndarray) -> None:
+    """`rows` share one time. A shard that came sooner may have begun the case at a later one."""
+    row = min(rows.tolist(), key=lambda row: _name_of(*scored.campaign_link(row)))
+    link, value = scored.campaign_link(row)
+    beginning, so_far = (to_datetime(scored.time[row]), link.name, value), (case.opened, case.link, case.account)
+    if case.link and beginning > so_far:
+        return
+    if beginning != so_far and case.is_open and not case.reopened_after:
+        case.touches.filter(scored_as_hit=None).delete()
+        case.touches.filter(scored_as_hit=False).update(hit=False)
+        case.contacts.all().delete()
+    case.opened, case.link, case.account = beginning
+    case.namespace = scored.deltas["namespace"][row].as_py()
+    if link.field:
+        known = to_datetime(to_array(scored.deltas["known"])[rows].max())
+        _add_touches(case, _run_up(scored.stream, case, link.field, known))
+
+
+def _name_of(link: Link, value: str) -> tuple[str, str]:
+    return link.name, value
+
+
+def _add_touches(case: Case, touches: pa.Table) -> None:
+    touched = touches.group_by(TOUCH).aggregate([("hit", "any"), ("scored_as_hit", "any")])
+    touched = touched.rename_columns({"hit_any": "hit", "scored_as_hit_any": "scored_as_hit"})
+    update = "hit = old.hit OR excluded.hit, scored_as_hit = greatest(old.scored_as_hit, excluded.scored_as_hit)"
+    bulk.upsert("cases_touch", touched, ["case_id", "key", "time"], update, case_id=case.pk)
+
+
 def _keep_evidence(case: Case, scored: Scored, rows: np.ndarray, batch: ShardBatch) -> None:
     scores = scored.campaign_score(rows)
-    if scores.max() > case.score and case.is_open:
-        add_evidence(case, scores.max(), scored.explain_campaign(int(rows[np.argmax(scores)])), batch)
+    strongest = int(rows[np.argmax(scores)])
+    is_earlier_equal = (
+        scores.max() == case.score and to_datetime(scored.time[strongest]) < case.evidence.latest("id").time
+    )
+    if case.is_open and (scores.max() > case.score or is_earlier_equal):
+        add_evidence(case, scores.max(), scored.explain_campaign(strongest), batch)
     else:
         case.save()
 
 
-def _run_up(stream: Stream, case: Case, field: str | None) -> list[pa.Table]:
+def _run_up(stream: Stream, case: Case, field: str, known: datetime) -> pa.Table:
+    """Only what was known before the case's first event: how much else is stored by now is a matter of timing."""
     tests = {"range": "number ^@ rtrim(%(value)s, '*')", "network": "'AS' || asn = %(value)s"}
-    if field is None:
-        return []
     schema = event_schema(stream)
     events = bulk.fetch_table(
         f"""SELECT {bulk.column_list(schema.names)} FROM store_event
             WHERE stream = %(stream)s AND time BETWEEN %(since)s AND %(until)s AND ended <= %(until)s
-            AND {tests.get(field, f'"{field}" = %(value)s')} ORDER BY time DESC LIMIT {MOST_IN_RUN_UP}""",
-        {"stream": stream.name, "since": case.opened - RUN_UP, "until": case.opened, "value": case.account},
+            AND known < %(known)s
+            AND {tests.get(field, f'"{field}" = %(value)s')} ORDER BY time DESC, key LIMIT {MOST_IN_RUN_UP}""",
+        {
+            "stream": stream.name,
+            "since": case.opened - RUN_UP,
+            "until": case.opened,
+            "value": case.account,
+            "known": known,
+        },
         schema,
     )
     events, campaigns = with_shared_values(stream, events), stream.campaigns
@@ -108,4 +156,4 @@ def _run_up(stream: Stream, case: Case, field: str | None) -> list[pa.Table]:
     # Only a hit that followed a miss on the same account is surely the campaign's.
     was_missed = np.isin(to_array(events["account_key"]), to_array(events["account_key"])[missed])
     hit = holds(campaigns.hit, events) & was_missed & (not campaigns.hits_open_cases)
-    return [with_columns(events, hit=hit).filter(missed | hit).select(TOUCH)]
+    return with_columns(events, hit=hit, scored_as_hit=pa.nulls(len(events), pa.bool_())).filter(missed | hit)

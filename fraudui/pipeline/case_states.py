@@ -22,7 +22,9 @@ def add_evidence(case: Case, score: float, breakdown: Breakdown, batch: ShardBat
     """Saves the case, at the risk of this evidence."""
     case.risk, case.score = float(risk_of(score)), float(score)
     case.reason, case.detector = breakdown.reasons()[0], breakdown.leading_detector
-    case.signals = sorted({*case.signals, *breakdown.signals})
+    # Not those of the rises in between, which depend on where batches ended.
+    opening = case.evidence.order_by("id").first() if case.pk and not case.link else None
+    case.signals = sorted(breakdown.signals | (Breakdown.from_json(opening.breakdown).signals if opening else set()))
     case.save()
     time = to_datetime(breakdown.time)
     Evidence.objects.create(

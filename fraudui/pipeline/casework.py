@@ -13,7 +13,7 @@ from fraudui.pipeline.case_states import add_evidence, due_time, reopen
 from fraudui.store import bulk
 from fraudui.store.models import ShardBatch
 from scoring.breakdown import LEAST_SIGNAL, Breakdown
-from scoring.clock import DAY, HOUR, NEVER, SECOND, to_datetime, to_micros
+from scoring.clock import DAY, NEVER, SECOND, to_datetime, to_micros
 from scoring.columns import to_array
 from scoring.engine import Scored
 from scoring.streams import STREAMS
@@ -101,13 +101,13 @@ def _is_settled(scored: Scored, rows: np.ndarray, case: Case, batch: ShardBatch)
     if case.quiet_until:
         settled |= (time > last) & (time <= to_micros(case.quiet_until))
     settled &= (time <= last) | (scored.score[rows] < case.score + CLEARLY_RARER)
-    if len(later := rows[settled & (time > last)]):
+    if len(later := np.flatnonzero(settled & (time > last))):
         decided = Breakdown.from_json(case.evidence.latest("id").breakdown)
-        # Explaining is dear, so only the strongest row of each hour is asked.
-        for _, hour in _grouped(scored.time // HOUR, later):
-            now = scored.explain(int(hour[np.argmax(scored.score[hour])]))
-            if _is_worse(now, decided) or (case.verdict == Verdict.LEGIT and not now.signals <= set(case.signals)):
-                return settled & (time < scored.time[hour].min())
+        # Explaining is dear, but asking only some rows would make cases depend on where batches end.
+        for place in later:
+            now = scored.explain(int(rows[place]))
+            is_new = case.verdict == Verdict.LEGIT and not now.signals <= set(case.signals)
+            settled[place] = not (is_new or _is_worse(now, decided))
     return settled
 
 

@@ -1,5 +1,7 @@
 """What the sequencer does when labels are given or taken back: links learn, and the accounts' profiles are rebuilt."""
 
+from itertools import groupby
+
 import numpy as np
 import pyarrow as pa
 
@@ -17,8 +19,14 @@ SIGNED = LABELS.append(pa.field("sign", pa.float32()))
 
 
 def apply_label_entries(stream: Stream, sequencer: Sequencer, entries: list[LogEntry]) -> None:
-    sequencer.position = entries[-1].position
+    """Takes the leading entries that come from one case, or from none.
+
+    A rebuild sees what all the labels of its step have taught, so which go together must not depend on timing.
+    """
     stored = Label.objects.in_bulk([entry.subject for entry in entries])
+    case_of = {pk: label.case_id for pk, label in stored.items()}
+    entries = list(next(groupby(entries, lambda entry: case_of.get(entry.subject)))[1])
+    sequencer.position = entries[-1].position
     rows = [
         vars(label) | {"sign": -1 if label.retracted_position == entry.position else 1}
         for entry in entries
