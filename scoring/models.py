@@ -7,6 +7,7 @@ from typing import Any, Self
 
 import numpy as np
 
+from scoring.stored import check_format
 from scoring.trees import Trees
 
 FORMAT = 1
@@ -47,8 +48,7 @@ class Models:
     def from_bytes(cls, stored: bytes) -> Self:
         arrays = np.load(io.BytesIO(stored), allow_pickle=False)
         header = json.loads(arrays["header"].item())
-        if header["format"] != FORMAT:
-            raise ValueError(f"These models have format {header['format']}, and this release reads {FORMAT}.")
+        check_format("models", header["format"], FORMAT)
         trained = {}
         for name, (features, offset, knots) in header["models"].items():
             trees = Trees(*(arrays[f"{name}_{part}"] for part in ("feature", "threshold", "value")))

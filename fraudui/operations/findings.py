@@ -19,6 +19,7 @@ from fraudui.operations.models import Heartbeat
 from fraudui.operations.pressure import free_bytes
 from fraudui.pipeline.failures.queries import failures
 from fraudui.store.queries import stream_status
+from scoring.streams import STREAMS
 
 LONGEST_SILENCE = timedelta(minutes=2)
 LONGEST_LAG = timedelta(minutes=5)
@@ -71,11 +72,18 @@ def _scoring() -> Iterator[Finding]:
         if counts["pending"] >= settings.LONGEST_BACKLOG:
             yield Finding(stream.capitalize(), Level.PROBLEM, f"{waiting} New records are refused.", advice)
         elif now - since.get(stream, now) > LONGEST_LAG:
-            yield Finding(stream.capitalize(), Level.PROBLEM, waiting, advice)
+            yield Finding(stream.capitalize(), Level.PROBLEM, waiting, _format_refusal(stream) or advice)
         else:
             yield Finding(
                 stream.capitalize(), Level.FINE, waiting if counts["pending"] else f"{stored} All are scored."
             )
+
+
+def _format_refusal(stream: str) -> str:
+    # Imported late: it loads the engine.
+    from fraudui.pipeline.formats import refusal_of
+
+    return refusal_of(STREAMS[stream])
 
 
 def _failures() -> Iterator[Finding]:

@@ -12,10 +12,12 @@ import traceback
 
 from django.conf import settings
 
+from scoring.stored import OtherFormat
+
 # What gunicorn says after these is the request itself.
 GUNICORN_PREAMBLE = re.compile(r"Invalid request from ip=[\w.:]*?(?=: )|Error handling request")
-# These name one of our own modules or attributes, never a value.
-PLAIN_ERRORS = (ImportError, NameError, AttributeError)
+# These name one of our own modules, attributes or formats, never a value.
+PLAIN_ERRORS = (ImportError, NameError, AttributeError, OtherFormat)
 
 
 class Formatter(logging.Formatter):

@@ -13,11 +13,12 @@ import numpy as np
 import pyarrow as pa
 from django.db import transaction
 
+from fraudui.pipeline.formats import check_crowd
 from fraudui.store import bulk
 from fraudui.store.payloads import pack_quickly, unpack
 from scoring.columns import from_binary, to_binary
 from scoring.population import Crowd
-from scoring.population.layout import OBSERVATION
+from scoring.population.layout import FORMAT, OBSERVATION
 from scoring.population.observe import observe
 from scoring.streams import Stream
 
@@ -49,8 +50,8 @@ class Copy:
 
     def _append(self, payload: bytes, is_snapshot: bool) -> None:
         self.token = uuid4()
-        query = "INSERT INTO store_crowdpart (stream, token, is_snapshot, payload) VALUES (%s, %s, %s, %b)"
-        bulk.execute(query, [self.stream.name, self.token, is_snapshot, payload])
+        query = "INSERT INTO store_crowdpart (stream, token, format, is_snapshot, payload) VALUES (%s, %s, %s, %s, %b)"
+        bulk.execute(query, [self.stream.name, self.token, FORMAT, is_snapshot, payload])
 
 
 _copies: dict[str, Copy] = {}
@@ -67,14 +68,15 @@ def borrowed(stream: Stream) -> Iterator[Copy]:
 def _caught_up(stream: Stream, copy: Copy | None) -> Copy:
     token = copy and copy.token
     parts = bulk.fetch(
-        """SELECT token, is_snapshot, CASE WHEN token IS DISTINCT FROM %(token)s::uuid THEN payload END
+        """SELECT token, format, is_snapshot, CASE WHEN token IS DISTINCT FROM %(token)s::uuid THEN payload END
            FROM store_crowdpart WHERE stream = %(stream)s
            AND id >= coalesce((SELECT id FROM store_crowdpart WHERE token = %(token)s::uuid), 0) ORDER BY id""",
         {"stream": stream.name, "token": token},
     )
     if copy is None or not parts or parts[0][0] != token:
         copy = Copy(stream, Crowd.blank())
-    for copy.token, is_snapshot, payload in parts:
+    for copy.token, stored_format, is_snapshot, payload in parts:
+        check_crowd(stored_format)
         if payload is not None and is_snapshot:
             copy.crowd = Crowd.from_bytes(payload)
         elif payload is not None:

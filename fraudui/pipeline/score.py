@@ -10,6 +10,7 @@ from fraudui.pipeline import locks
 from fraudui.pipeline.accept import CHUNK_RECORDS
 from fraudui.pipeline.campaigns import update_campaigns
 from fraudui.pipeline.casework import update_cases
+from fraudui.pipeline.formats import read_profiles
 from fraudui.pipeline.replay import request_replays
 from fraudui.pipeline.versions import configuration_for
 from fraudui.store import bulk
@@ -19,7 +20,7 @@ from fraudui.store.payloads import unpack
 from scoring.columns import to_array, to_binary
 from scoring.engine import score
 from scoring.peaks import AT_RATIOS_PEAK, HIGHEST, peaks_of
-from scoring.profile.layout import PROFILE, blank_profiles
+from scoring.profile.layout import blank_profiles
 from scoring.streams import Stream
 
 MOST_BATCHES = 500
@@ -99,5 +100,5 @@ def _load_profiles(accounts: np.ndarray) -> np.ndarray:
         [accounts],
     )[0]
     if keys:
-        profiles[np.searchsorted(accounts, np.frombuffer(keys, ">i8"))] = np.frombuffer(states, PROFILE)
+        profiles[np.searchsorted(accounts, np.frombuffer(keys, ">i8"))] = read_profiles(states, len(keys) // 8)
     return profiles

@@ -8,6 +8,7 @@ from django.db import OperationalError
 
 from fraudui.stack.embedded import embedded_services
 from fraudui.stack.schema import migrate_if_needed
+from scoring.stored import OtherFormat
 
 
 class DatabaseCommand(BaseCommand):
@@ -28,6 +29,8 @@ def ready_database(*, broker: bool = False) -> Iterator[None]:
         try:
             migrate_if_needed()
             yield
+        except OtherFormat as error:
+            raise CommandError(str(error)) from error
         # COPY raises psycopg's own errors, which Django does not wrap.
         except (OperationalError, psycopg.OperationalError) as error:
             cause = str(error).partition("\n")[0]

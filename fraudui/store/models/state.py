@@ -29,6 +29,7 @@ class CrowdPart(models.Model):
 
     stream = models.TextField()
     token = models.UUIDField(unique=True)
+    format = models.SmallIntegerField(default=1, help_text="Of its payload, and of the stream's segment states.")
     is_snapshot = models.BooleanField()
     payload = models.BinaryField()
 
