@@ -88,13 +88,14 @@ class Install:
             self._send(f"labels/?stream={self.world.stream}", pa.Table.from_pylist(rows))
 
     def _retrain(self, week: int) -> None:
-        """The lead promotes a challenger if its page says that it did better."""
+        """The lead promotes a challenger unless its page says that it did worse, or could not be tested."""
         upkeep.start_what_is_due()
         if runs.work_on_one():
             assert not Run.objects.filter(error=runs.BROKE).exists()
             newest = registry(self.world.stream).filter(created=self.now).first()
-            print(f"Week {week}: {newest and newest.facts.get('test')}", file=sys.stderr)
-            if newest and newest.facts.get("is_better"):
+            standing = newest.facts.get("standing") if newest else None
+            print(f"The challenger after week {week}: {standing or 'untested'}", file=sys.stderr)
+            if newest and standing in ("better", "same"):
                 page = f"/learning/{self.world.stream}/models/{newest.pk}/"
                 assert self.pages.post(page, {"action": "promote"}).status_code == 302
                 self.promoted.append(week)

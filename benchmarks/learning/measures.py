@@ -1,4 +1,4 @@
-"""An install's stored scores and cases, against the simulator's truth."""
+"""An install's stored scores, against the simulator's truth."""
 
 from dataclasses import dataclass
 
@@ -6,7 +6,6 @@ import numpy as np
 import pyarrow as pa
 
 from benchmarks.learning.world import World
-from fraudui.store import bulk
 from scoring.clock import DAY, to_micros
 from scoring.columns import to_array
 from scoring.learn.evaluation import EPISODE_GAP_DAYS
@@ -29,21 +28,20 @@ class Ranks:
     honest: pa.Table
     """The account-days that no attack touched, by account and day."""
 
-    def caught(self, cut: float) -> np.ndarray:
+    def caught(self, cut: float = CUT) -> np.ndarray:
         return self.incidents >= cut
 
     def cut_to_catch(self, count: int) -> float:
         return float(np.sort(self.incidents)[-count])
 
-    def false_cases(self, cut: float) -> int:
+    def false_cases(self, cut: float = CUT) -> int:
         past = self.honest.filter(to_array(self.honest["score"]) >= cut)
         goes_on = (np.diff(to_array(past["account_key"])) == 0) & (np.diff(to_array(past["day"])) <= EPISODE_GAP_DAYS)
         return len(past) - int(goes_on.sum())
 
 
-def ranks_of(world: World, first_day: int) -> Ranks:
-    query = "SELECT account_key, day, score FROM store_peak WHERE day >= %s ORDER BY 1, 2"
-    peaks = bulk.fetch_table(query, [first_day], PEAKS)
+def ranks_of(world: World, peaks: pa.Table, first_day: int) -> Ranks:
+    peaks = peaks.filter(to_array(peaks["day"]) >= first_day)
     accounts, days, scores = (to_array(column) for column in peaks.columns)
     attacks = [*world.incidents, *world.targeted]
     keys = account_keys(STREAMS[world.stream], "", pa.array([each["account"] for each in attacks]))

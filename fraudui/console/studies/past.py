@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 from datetime import datetime, timedelta
 from functools import cached_property
+from statistics import fmean
 from typing import Any
 
 import pyarrow as pa
@@ -28,8 +29,8 @@ from scoring.streams import STREAMS
 
 WARM_UP = timedelta(days=35)
 LEARNED_FROM = timedelta(days=120)
-FALSE_RATE = 1.0
-"""Configurations are compared at so many false cases for each 1,000 account-days."""
+FALSE_RATES = (0.5, 1, 2, 4)
+"""For each 1,000 account-days. At any one of them, a single unreported fraud could decide a contest."""
 
 
 class Past:
@@ -73,7 +74,7 @@ class Past:
             figures[name] = {
                 "caught": at_the_cut.caught,
                 "false_cases": at_the_cut.false_cases,
-                "caught_at_rate": round(evaluation.recall_at(FALSE_RATE) * at_the_cut.incidents),
+                "caught_at_rates": fmean(map(evaluation.recall_at, FALSE_RATES)) * at_the_cut.incidents,
                 "average_precision": at_the_cut.average_precision,
             }
         tested = {"incidents": at_the_cut.incidents, "account_days": at_the_cut.account_days}
@@ -84,7 +85,7 @@ class Past:
         return honest_peaks(self.stream, self.position)
 
 
-def is_better(one: Mapping[str, Any], other: Mapping[str, Any]) -> bool:
-    """Of two sides of a contest. Average precision only breaks a tie, since one large incident can sway it."""
-    first, second = ((side["caught_at_rate"], round(side["average_precision"] or 0, 2)) for side in (one, other))
-    return first > second
+def standing_of(one: Mapping[str, Any], other: Mapping[str, Any], incidents: int) -> str:
+    """Of one side of a contest against another. One incident, or one in twenty, either way is put down to chance."""
+    lead = one["caught_at_rates"] - other["caught_at_rates"]
+    return "same" if abs(lead) <= max(1, incidents / 20) else "better" if lead > 0 else "worse"

@@ -10,7 +10,7 @@ from django.db import transaction
 from fraudui.audit.actions import audit
 from fraudui.console.models import Run
 from fraudui.console.runs import report
-from fraudui.console.studies.past import LEARNED_FROM, Past, is_better
+from fraudui.console.studies.past import LEARNED_FROM, Past, standing_of
 from fraudui.tuning.models import TrainedModel
 from scoring.detectors import BOOSTED
 from scoring.features import features_of
@@ -61,7 +61,7 @@ def _validation(past: Past, history: History, final: Models) -> dict[str, Any]:
     # A model is no fair rival on events that it has learned from.
     rival = IN_USE if champion and champion.facts["until"] < split else NO_MODELS
     figures = test["sides"]
-    verdict = {"rival": rival, "is_better": is_better(figures[CHALLENGER], figures[rival])}
+    verdict = {"rival": rival, "standing": standing_of(figures[CHALLENGER], figures[rival], test["incidents"])}
     seen = {"seen": IN_USE if champion and rival != IN_USE else ""}
     return {"test": test | seen | {"sides": list(figures.items())}, **verdict}
 

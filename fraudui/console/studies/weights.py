@@ -5,11 +5,13 @@ from typing import Any
 
 from fraudui.console.models import Run
 from fraudui.console.runs import report
-from fraudui.console.studies.past import LEARNED_FROM, Past, is_better
+from fraudui.console.studies.past import LEARNED_FROM, Past, standing_of
 from fraudui.tuning.choices import Choices
 from fraudui.tuning.differences import differences
 from scoring.learn.comparison import earlier_part, later_part
 from scoring.learn.weights import days_of, fit_weights
+
+SUGGESTED, PRESENT = "Suggested", "As they are"
 
 
 def study(run: Run) -> dict[str, Any]:
@@ -20,11 +22,11 @@ def study(run: Run) -> dict[str, Any]:
     days = days_of(earlier_part(history, split), configuration)
     weights = fit_weights(past.stream, days, present.settings.weights)
     fitted = replace(present, settings=replace(present.settings, weights=weights))
-    test = past.contest(history, split, {"Suggested": past.configuration(fitted), "As they are": configuration})
+    test = past.contest(history, split, {SUGGESTED: past.configuration(fitted), PRESENT: configuration})
     return {
         "weights": weights,
         "changes": differences(past.stream, present, fitted),
         "incidents": int(days.is_fraud.sum()),
         "test": test | {"sides": list(test["sides"].items())},
-        "is_better": is_better(*test["sides"].values()),
+        "standing": standing_of(test["sides"][SUGGESTED], test["sides"][PRESENT], test["incidents"]),
     }

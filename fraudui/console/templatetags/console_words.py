@@ -11,12 +11,11 @@ from scoring.detectors import DETECTORS
 from scoring.rules import Clause, Rule, numeric_fields
 from scoring.streams import Stream
 from scoring.version import rule_from_json
-from scoring.words import number_in_words, risk_in_words
+from scoring.words import number_in_words
 
 register = template.Library()
 register.filter("from_micros", to_datetime)
 register.filter("amount", number_in_words)
-register.filter("top", risk_in_words)
 register.filter("effect", effect_of)
 
 MOST_ITEMS = 20

@@ -30,11 +30,14 @@ def tuning_page(request: SignedInRequest, template: str, stream: Stream, **conte
     version = queries.newest_version(stream.name)
     live = Choices.of(version) if version else Choices()
     drafted = queries.drafted_choices(stream.name, live)
+    tried = runs.runs_of(stream.name, Run.Kind.WHAT_IF).filter(given__choices=drafted.to_json())
+    if version and version.author_id:
+        tried = tried.filter(created__gt=version.created)
     panel = {
         "live_version": version,
         "drafted": drafted,
         "changes": differences(stream, live, drafted),
-        "tried": runs.runs_of(stream.name, Run.Kind.WHAT_IF).filter(given__choices=drafted.to_json()).first(),
+        "tried": tried.exclude(state=Run.State.FAILED).first(),
         "shadow": Shadow.objects.filter(stream=stream.name).select_related("author").first(),
         "period_form": PeriodForm(),
         "publish_form": PublishForm(),

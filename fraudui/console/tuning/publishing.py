@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from typing import Any
 
 from django.contrib import messages
 from django.core.paginator import Paginator
@@ -36,7 +37,12 @@ def say_published(request: SignedInRequest, version: Version) -> None:
 
 @for_leads(*READ)
 def versions(request: SignedInRequest, stream: Stream) -> HttpResponse:
-    context = {"page": Paginator(queries.past_versions(stream.name), VERSIONS_A_PAGE).get_page(request.GET.get("page"))}
+    context: dict[str, Any] = {
+        "page": Paginator(queries.past_versions(stream.name), VERSIONS_A_PAGE).get_page(request.GET.get("page"))
+    }
+    # Automatic versions would all come back as the same thing, so only the last one offers it.
+    past = queries.past_versions(stream.name)
+    context["last_automatic"] = past.filter(author=None).first() if past.exclude(author=None).exists() else None
     if shadow := Shadow.objects.filter(stream=stream.name).first():
         chosen = Choices.of(shadow)
         changes = differences(stream, queries.live_choices(stream.name), chosen)
