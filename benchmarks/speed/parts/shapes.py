@@ -21,8 +21,9 @@ SHARED = {"number": "+442079460000", "ip": "192.0.2.1"}
 
 
 def rows(bench: Bench) -> Iterator[Row]:
-    many = inputs.finished(inputs.dense_calls(bench.sized(MILLION, 1_000) * 11 // 10, bench.base.clock(), "A"))
-    many, calls = many[: bench.sized(MILLION, 1_000)], many[: bench.sized(ORDINARY, 1_000)]
+    count, accounts = bench.sized(MILLION, 3_000), bench.sized(inputs.DENSE_ACCOUNTS, 30)
+    many = inputs.finished(inputs.simulated("calls", count * 11 // 10, accounts, bench.base.clock(), "A"))[:count]
+    calls = many[: bench.sized(ORDINARY, 3_000)]
 
     def rate_of(records: pa.Table) -> float:
         return bench.import_rate(records, "import", bench.csv("shape", records))
