@@ -11,6 +11,7 @@ from django.db.models import Count, Max, Min, OuterRef, Q, Subquery, Sum
 
 from fraudui.cases.activity.scope import Scope, costly
 from fraudui.cases.models import Case, HistoryEntry, Verdict
+from scoring.breakdown import HEADLINE
 from scoring.streams import STREAMS
 
 PAGE_SIZE = 100
@@ -69,6 +70,21 @@ def to_label(case: Case, verdict: dict[str, Any], exceptions: Collection[int]) -
 def own_open_cases(case: Case) -> list[int]:
     hit = case.touches.filter(hit=True).values("account_key")
     return list(Case.objects.filter(state=Case.State.OPEN, account_key__in=hit).values_list("pk", flat=True))
+
+
+def accounts_for(campaign: Case, own: Case) -> bool:
+    """Whether the campaign is why an account that it hit has a case, so that one verdict can stand for both."""
+    touches = campaign.touches.filter(account_key=own.account_key)
+    first = touches.aggregate(first=Min("time"))["first"]
+    if first is None or own.opened < first:
+        return False
+    scope = Scope.of(own)
+    peak = scope.breakdown()
+    if not peak or all(term.contribution < HEADLINE for term in peak.terms):
+        return True
+    # Heavy use is the campaign's only if most of it is. The rest may be another attack, such as guessed passwords.
+    events = scope.events(own.start, own.end)
+    return 2 * events.filter(key__in=touches.values("key")).count() >= events.count()
 
 
 def decided_along(case: Case) -> list[int]:

@@ -89,7 +89,8 @@ def decide(
     together = {each.account_key: each for each in members if fraud and _is_free_for(each, user)}
     for label in labels:
         own = together.get(label.account_key)
-        if own and own.start - NEAR <= label.end and label.start <= own.end + NEAR:
+        is_near = own and own.start - NEAR <= label.end and label.start <= own.end + NEAR
+        if own and is_near and campaigns.accounts_for(case, own):
             period = min(own.start, label.start), max(own.end, label.end)
             shared = {"holder": holder, "loss": None if loss is None else label.loss, "campaign": case.pk}
             decide(own.pk, user, verdict, kind, note, *period, **shared)  # type: ignore[arg-type]
