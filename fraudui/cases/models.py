@@ -19,7 +19,7 @@ class Verdict(models.TextChoices):
 class Case(models.Model):
     """An account to review, or a campaign: a link that touches many accounts.
 
-    Its risk, reason and period are those of its strongest evidence.
+    Its risk, reason and period are those of its strongest evidence. A campaign's reason counts its touches.
     """
 
     class State(models.TextChoices):

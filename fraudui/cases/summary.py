@@ -6,13 +6,17 @@ from typing import Any
 
 from django.db.models import Count, Q
 
-from fraudui.cases.activity.scope import LEAD_IN, MOST_EARLIER, contact_fields, suspicious_periods
+from fraudui.cases.activity.scope import LEAD_IN, MONEY_DECIMALS, MOST_EARLIER, contact_fields, suspicious_periods
 from fraudui.cases.models import Case
+from fraudui.cases.words import misses_in_words
 from fraudui.store import bulk
 from scoring.expiry import EXPIRY
 from scoring.streams import Stream
 
-SUMMARY_FIELDS = ["stake", "currency", "estimated", "sparkline", "calls_up_until", "accounts_touched", "accounts_hit"]
+SUMMARY_FIELDS = [
+    *("reason", "stake", "currency", "estimated", "sparkline"),
+    *("calls_up_until", "accounts_touched", "accounts_hit"),
+]
 SPARKLINE_DAYS = 14
 MOST_CONTACTS = 1000
 LONGEST_CONTACT = 200
@@ -52,9 +56,14 @@ def summarise_campaign(stream: Stream, case: Case) -> None:
     """Likewise. Only the accounts that were hit have money at stake."""
     given = _parameters(stream, [case])
     counts = case.touches.aggregate(
-        touched=Count("account_key", distinct=True), hit=Count("account_key", distinct=True, filter=Q(hit=True))
+        touched=Count("account_key", distinct=True),
+        were_hit=Count("account_key", distinct=True, filter=Q(hit=True)),
+        missed=Count("account_key", distinct=True, filter=Q(hit=False)),
     )
-    case.accounts_touched, case.accounts_hit = counts["touched"], counts["hit"]
+    case.accounts_touched, case.accounts_hit = counts["touched"], counts["were_hit"]
+    # The evidence has an estimate from the campaign's first minutes. A link that only hits is there for its record.
+    if counts["missed"] > counts["touched"] / 2:
+        case.reason = misses_in_words(case, counts["missed"])
     _set_stakes(stream, [case], TOUCHES.format("hit"), given)
     days = bulk.fetch(
         """SELECT case_id, extract(day FROM %s - time)::int, '', count(*), 0 FROM cases_touch
@@ -109,7 +118,8 @@ def _set_stakes(stream: Stream, cases: Sequence[Case], events: str, given: dict[
     )
     stakes = {case_id: stake for case_id, *stake in totals}
     for case in cases:
-        case.stake, case.currency, case.estimated = stakes.get(case.pk, (0, "", False))
+        stake, case.currency, case.estimated = stakes.get(case.pk, (0, "", False))
+        case.stake = round(stake, MONEY_DECIMALS)
 
 
 def _set_sparklines(cases: Sequence[Case], days: list[tuple[Any, ...]]) -> None:

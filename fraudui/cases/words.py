@@ -9,6 +9,7 @@ from scoring.streams import STREAMS
 from scoring.words import counted
 
 Kind = HistoryEntry.Kind
+LONGEST_LINK = 40
 UNDONE = {
     Kind.ASSIGNED: "Assignment",
     Kind.ESCALATED: "Escalation",
@@ -44,6 +45,18 @@ def span_in_words(span: timedelta) -> str:
     if minutes < 60:
         return f"{max(minutes, 1)} min"
     return f"{minutes // 60} h" if minutes < 48 * 60 else f"{minutes // (24 * 60):,} d"
+
+
+def misses_in_words(campaign: Case, accounts: int) -> str:
+    stream = STREAMS[campaign.stream]
+    link = next(link for link in stream.links if link.name == campaign.link)
+    if not link.field:
+        subject = "A wave of attempts"
+    elif len(campaign.account) > LONGEST_LINK:
+        subject = f"One {link.label.lower()}"
+    else:
+        subject = f"{link.label} {campaign.account}"
+    return f"{subject} {stream.campaigns.missed.format(counted(accounts, 'account'))}"
 
 
 def reach_in_words(campaign: Case) -> str:

@@ -1,12 +1,17 @@
+from datetime import timedelta
+
 import pytest
 
 from fraudui.cases.models import Case
 from fraudui.labels.models import Label
+from fraudui.pipeline.casework import refresh
+from scoring.breakdown import Breakdown, Term
 from tests.cases.bare import bare_case
 from tests.cases.campaign import COSTS, one_ring_campaign
 from tests.cases.doing import change, get, queue, shown, undo, undo_verdict, verdict
 from tests.cases.pages import Page
-from tests.pipeline.feeding import account_key
+from tests.cases.traffic import NIGHT
+from tests.pipeline.feeding import account_key, feed
 from tests.users.cast import signed_in, user
 
 pytestmark = pytest.mark.django_db(transaction=True)
@@ -24,6 +29,12 @@ def losses():
 def own_case(account, **fields):
     case = bare_case(account, **fields)
     Case.objects.filter(pk=case.pk).update(account_key=account_key(account))
+    return case
+
+
+def with_heavy_use(case):
+    term = Term("count", "Calls made", "Made {} calls", None, "hour", 0, 80, 2, 10, 8, 1, "", 3)
+    case.evidence.update(breakdown=Breakdown(0, 0, "", 30, 3, (term,)).to_json())
     return case
 
 
@@ -58,6 +69,40 @@ def test_fraud_closes_the_hit_accounts_own_cases_unless_a_colleague_has_them_and
     undo_verdict(campaign)
     assert queue() == ["+2224578", "called-1", "called-2", "rung"]
     assert losses() == {}
+
+
+def test_a_campaign_is_headed_by_its_counted_reach_in_the_queue_and_on_its_page(campaign):
+    reason = "Range +2224578 rang 4 accounts briefly"
+    assert shown(campaign)["reason"] == reason
+    assert f"{reason}. It touched 4" in Page(signed_in("analyst").get(f"/cases/{campaign.pk}/")).text
+
+
+def test_a_campaign_that_only_hits_keeps_the_reason_of_its_evidence(campaign):
+    campaign.touches.update(hit=True)
+    campaign.reason = "Range +2224578 was part of confirmed fraud on 3 accounts, last 2 days before"
+    refresh(campaign)
+    assert "confirmed fraud" in shown(campaign)["reason"]
+
+
+def test_fraud_leaves_open_an_own_case_that_the_campaign_does_not_account_for(campaign):
+    earlier, busy, _ = own_case("called-1"), own_case("called-2"), with_heavy_use(own_case("called-3"))
+    Case.objects.filter(pk=earlier.pk).update(opened=NIGHT - timedelta(hours=3))
+    call = {"account": "called-2", "number": "+442079460001", "duration": 5}
+    feed([call | {"id": f"own-{n}", "time": (NIGHT + timedelta(minutes=20 + n)).isoformat()} for n in range(3)])
+    with_heavy_use(busy)
+
+    verdict(campaign, "fraud")
+    assert queue() == ["called-1", "called-2"]
+    assert set(losses()) == {"called-1", "called-2", "called-3"}
+
+
+def test_sums_of_money_carry_no_noise_of_floats(campaign):
+    call = {"account": "cheap", "number": "+442079460001", "currency": "GBP", "time": NIGHT.isoformat()}
+    feed([call | {"id": "a", "cost": 0.1}, call | {"id": "b", "cost": 0.2}])
+    case = Case.objects.get(pk=own_case("cheap").pk)
+    refresh(case)
+    verdict(case, "fraud")
+    assert (shown(case)["stake"], losses()) == (0.3, {"cheap": 0.3})
 
 
 def test_a_bulk_verdict_on_a_campaign_and_one_of_its_accounts_is_undone_as_a_whole(campaign):

@@ -6,7 +6,7 @@ from typing import NamedTuple, Self
 
 from django.db.models import Count, Q, QuerySet, Sum
 
-from fraudui.cases.activity.scope import Scope, costly
+from fraudui.cases.activity.scope import MONEY_DECIMALS, Scope, costly
 from fraudui.store.models import Event
 from scoring.clock import to_datetime, to_micros
 from scoring.words import money_in_words
@@ -101,7 +101,8 @@ def period_loss(scope: Scope, currency: str) -> float | None:
     """None where no event of the period cost anything."""
     if not (field := scope.stream.money):
         return None
-    return scope.events(scope.start, scope.end).filter(costly(field, currency)).aggregate(loss=Sum(field))["loss"]
+    loss = scope.events(scope.start, scope.end).filter(costly(field, currency)).aggregate(loss=Sum(field))["loss"]
+    return loss and round(loss, MONEY_DECIMALS)
 
 
 def _newer(events: QuerySet[Event], place: Place) -> QuerySet[Event]:

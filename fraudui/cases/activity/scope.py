@@ -21,6 +21,8 @@ REACH = timedelta(days=90)
 MOST_EARLIER = 20_000
 # An attack begins before it is noticed, so what came this soon before a suspicious period is not taken as usual.
 LEAD_IN = timedelta(hours=24)
+# A sum of money is rounded to this, which drops the noise of adding floats and keeps a rated call's fractions.
+MONEY_DECIMALS = 6
 
 Period = tuple[datetime, datetime]
 
