@@ -122,6 +122,7 @@ MIDDLEWARE = [
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "fraudui.users.guards.keep_out_of_caches",
     "django.contrib.sessions.middleware.SessionMiddleware",
+    "fraudui.users.guards.refuse_redirected_writes",
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",

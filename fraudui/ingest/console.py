@@ -13,6 +13,8 @@ from fraudui.ingest.actions import append_and_score
 from fraudui.pipeline.accept import Delivery
 from fraudui.store.models import Import
 from scoring.reading import Parsed, RawTable, ReadError
+from scoring.streams import STREAMS
+from scoring.words import counted
 
 REJECTS_SHOWN = 10
 
@@ -56,7 +58,7 @@ def _report_rows(name: str, warnings: Iterable[str], rejects: Iterable[Mapping[s
 
 def report_import(origin: Import) -> None:
     counts = {
-        f"new {origin.stream}": origin.events,
+        f"new {STREAMS[origin.stream].noun if origin.events == 1 else origin.stream}": origin.events,
         "merged": origin.merged,
         "duplicate": origin.duplicates,
         "late": origin.late,
@@ -64,7 +66,7 @@ def report_import(origin: Import) -> None:
         "set aside": origin.rejected,
     }
     first, *others = (f"{count:,} {name}" for name, count in counts.items() if count or name.startswith("new"))
-    say(f"{origin.name}: {origin.rows:,} rows: {', '.join([first, *others])} (import {origin.pk})")
+    say(f"{origin.name}: {counted(origin.rows, 'row')}: {', '.join([first, *others])} (import {origin.pk})")
 
 
 def busy(text: str) -> AbstractContextManager[object]:

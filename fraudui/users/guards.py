@@ -1,6 +1,6 @@
 """Middleware that holds for every page, so that no view can forget it."""
 
-from django.http import HttpRequest, HttpResponse, HttpResponseBase
+from django.http import HttpRequest, HttpResponse, HttpResponseBase, JsonResponse
 
 from fraudui.users.sessions import Responder
 
@@ -13,6 +13,18 @@ def keep_out_of_caches(get_response: Responder) -> Responder:
     def middleware(request: HttpRequest) -> HttpResponseBase:
         response = get_response(request)
         response.setdefault("Cache-Control", "no-store")
+        return response
+
+    return middleware
+
+
+def refuse_redirected_writes(get_response: Responder) -> Responder:
+    """A client takes the redirect to a closing slash for success, or follows it without its body."""
+
+    def middleware(request: HttpRequest) -> HttpResponseBase:
+        response = get_response(request)
+        if response.status_code == 301 and request.method not in ("GET", "HEAD") and request.path.startswith("/api/"):
+            return JsonResponse({"detail": f"Nothing was done. Send it to {response['Location']}"}, status=404)
         return response
 
     return middleware

@@ -123,5 +123,7 @@ class _Sheet:
 
     def check(self) -> None:
         if bad := self.causes.by_row:
-            others = f" {len(bad) - 1:,} more lines have a fault." if len(bad) > 1 else ""
+            others = {1: "", 2: " 1 more line has a fault."}.get(
+                len(bad), f" {len(bad) - 1:,} more lines have a fault."
+            )
             raise ReadError(f"Line {self.causes.lines[min(bad)]}: {bad[min(bad)]}.{others}")

@@ -1,4 +1,4 @@
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 
 from rest_framework import status
@@ -16,8 +16,11 @@ class Conflict(APIException):
 
 
 @contextmanager
-def api_errors() -> Iterator[None]:
+def api_errors(parameters: Iterable[str] = ()) -> Iterator[None]:
+    """Messages name a command's options. Those that the caller can give as `parameters` are pointed out."""
     try:
         yield
     except ReadError as error:
-        raise (OverLimit if isinstance(error, TooLarge) else ParseError)(str(error)) from None
+        named = [f"{name}=…" for name in parameters if f"--{name.replace('_', '-')}" in str(error)]
+        hint = f" In the API, add ?{'&'.join(named)} to the address." if named else ""
+        raise (OverLimit if isinstance(error, TooLarge) else ParseError)(f"{error}{hint}") from None

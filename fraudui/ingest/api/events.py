@@ -25,6 +25,7 @@ from scoring.streams import STREAMS
 
 # All else is the source's to say, or its token could write to another source's accounts.
 OPTIONS_OF_A_SOURCE = {"format", "backfill"}
+ALL_OPTIONS = set(serializers.EventOptionsSerializer().fields)
 REJECTS_SHOWN = 100
 
 
@@ -50,7 +51,8 @@ class Events(APIView):
         if stream not in STREAMS:
             raise NotFound(f"There is no stream {stream!r}. Choose from: {', '.join(STREAMS)}.")
         options, received = _options(request), timezone.now()
-        with api_errors():
+        parameters = OPTIONS_OF_A_SOURCE if isinstance(request.auth, Source) else ALL_OPTIONS
+        with api_errors(sorted(parameters)):
             source = request.auth if isinstance(request.auth, Source) else find_source(options.get("source"))
             if source and (source.reading.get("stream") or stream) != stream:
                 raise ParseError(f"The source {source} sends {source.reading['stream']}, not {stream}.")

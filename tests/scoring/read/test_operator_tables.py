@@ -41,6 +41,7 @@ def test_a_label_is_for_an_event_or_for_a_period_that_includes_its_last_day():
         (read_accounts, "account,plan\na,x\na,y\n", "Line 3: .*listed twice"),
         (read_accounts, "account,plan\na,x\nb,y,z\n", "Line 3: the row has 3 cells"),
         (read_labels, "label,id\nodd,c1\n", "Line 2: label 'odd' is not one of fraud"),
+        (read_labels, "label,id\nodd,c1\nodd,c2\n", "Line 2: .* 1 more line has a fault"),
         (read_labels, "label,account\nfraud,a\n", "Line 2: a label needs an id"),
         (read_labels, f"label,account,start,end\nfraud,a,{NOON},2025-01-01T00:00Z\n", "before the start"),
     ],
