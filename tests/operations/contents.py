@@ -1,8 +1,12 @@
 """All that a database holds, found through its catalogue, so that no table can be forgotten."""
 
+from contextlib import contextmanager
+from subprocess import PIPE
+
 import psycopg
 from psycopg import sql
 
+from fraudui.stack import places
 from fraudui.store.payloads import unpack
 
 TABLES = """SELECT relname FROM pg_class
@@ -14,6 +18,15 @@ STRUCTURE = """
     UNION SELECT pg_get_triggerdef(oid) FROM pg_trigger WHERE NOT tgisinternal
     UNION SELECT concat_ws(' ', sequencename, last_value) FROM pg_sequences"""
 PACKED = (b"\xff\xff\xff\xff", b"PAR1")
+
+
+@contextmanager
+def database_of(installation):
+    """The embedded server runs for as long as some command does."""
+    with installation.start("shell", "-v0", "-c", "print(flush=True); input()", stdin=PIPE, stdout=PIPE) as shell:
+        shell.stdout.readline()
+        yield places.database_url(installation.home)
+        shell.communicate("\n")
 
 
 def tables(url):

@@ -1,7 +1,5 @@
 import json
 import stat
-from contextlib import contextmanager
-from subprocess import PIPE
 from zipfile import ZipFile
 
 import pytest
@@ -10,11 +8,10 @@ from django.core.management import CommandError, call_command
 
 from fraudui.cases.actions import decide
 from fraudui.cases.models import Case
-from fraudui.stack import places
 from fraudui.users.actions import issue_token
 from tests.alerts.targets import add_target
 from tests.cases import traffic
-from tests.operations.contents import structure, tables
+from tests.operations.contents import database_of, structure, tables
 from tests.pipeline.feeding import feed, import_file, post, settle
 from tests.pipeline.weeks import ATTACK, HONEST, later
 from tests.users.cast import user
@@ -25,15 +22,6 @@ def backup(transactional_db, tmp_path):
     user("lead")
     call_command("backup", tmp_path / "backup.zip")
     return tmp_path / "backup.zip"
-
-
-@contextmanager
-def database_of(installation):
-    """The embedded server runs for as long as some command does."""
-    with installation.start("shell", "-v0", "-c", "print(flush=True); input()", stdin=PIPE, stdout=PIPE) as shell:
-        shell.stdout.readline()
-        yield places.database_url(installation.home)
-        shell.communicate("\n")
 
 
 def test_a_restored_home_equals_the_original_and_scores_on_as_it_would(database_url, installation, tmp_path):
