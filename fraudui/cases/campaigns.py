@@ -82,7 +82,10 @@ def accounts_for(campaign: Case, own: Case) -> bool:
     peak = scope.breakdown()
     if not peak or all(term.contribution < HEADLINE for term in peak.terms):
         return True
-    # Heavy use is the campaign's only if most of it is. The rest may be another attack, such as guessed passwords.
+    # A wave tries each account once or twice, and takes in whatever else fails while it lasts.
+    if any(link.name == campaign.link and not link.field for link in STREAMS[campaign.stream].links):
+        return False
+    # Heavy use is the campaign's only if most of it is. The rest may be another attack.
     events = scope.events(own.start, own.end)
     return 2 * events.filter(key__in=touches.values("key")).count() >= events.count()
 

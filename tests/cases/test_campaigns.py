@@ -2,6 +2,7 @@ from datetime import timedelta
 
 import pytest
 
+from fraudui.cases.campaigns import accounts_for
 from fraudui.cases.models import Case
 from fraudui.labels.models import Label
 from fraudui.pipeline.casework import refresh
@@ -94,6 +95,12 @@ def test_fraud_leaves_open_an_own_case_that_the_campaign_does_not_account_for(ca
     verdict(campaign, "fraud")
     assert queue() == ["called-1", "called-2"]
     assert set(losses()) == {"called-1", "called-2", "called-3"}
+
+
+def test_a_wave_accounts_for_no_heavy_use_even_where_it_took_in_every_event(campaign):
+    campaign.stream, campaign.link = "logins", "wave"
+    light, heavy = own_case("called-1"), with_heavy_use(own_case("called-2"))
+    assert [accounts_for(campaign, Case.objects.get(pk=each.pk)) for each in (light, heavy)] == [True, False]
 
 
 def test_sums_of_money_carry_no_noise_of_floats(campaign):
