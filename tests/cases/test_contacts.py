@@ -6,7 +6,7 @@ from fraudui.cases.models import Case
 from tests.cases.doing import get, verdict
 from tests.cases.pages import Page
 from tests.cases.traffic import NIGHT, VICTIM
-from tests.pipeline.feeding import feed
+from tests.pipeline.feeding import account_key, feed
 from tests.pipeline.weeks import ATTACK, HONEST, honest_call, later
 from tests.users.cast import signed_in
 
@@ -40,6 +40,17 @@ def test_ten_thousand_contacts_are_drawn_as_a_few_ranges_that_open_down_to_one_n
     (event,) = get(f"cases/{case.pk}/events", contact=nodes[0]["name"])["results"]
     (record,) = get(f"cases/{case.pk}/events/{event['place']}/records")
     assert record["values"]["number"] == nodes[0]["name"]
+
+
+def test_a_period_spread_over_many_numbers_is_not_hidden_behind_the_usual_ones():
+    def calls(first, count, times, start):
+        numbers = [f"+4420794600{first + place:02}" for place in range(count)] * times
+        return [honest_call(start + timedelta(minutes=place), number=each) for place, each in enumerate(numbers)]
+
+    feed(calls(0, 7, 2, NIGHT - timedelta(days=5)) + calls(50, 20, 1, NIGHT))
+    period = {"start": NIGHT.isoformat(), "end": (NIGHT + timedelta(hours=1)).isoformat()}
+    shown = get(f"accounts/{account_key(VICTIM)}/comparison", **period)["destinations"]
+    assert [round(each["current"]) for each in shown] == [5, 5, 5, 0, 0, 0, 85]
 
 
 def test_a_contact_shows_the_other_cases_that_share_it_and_whether_it_is_known_fraud():

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from heapq import nlargest
 
 from django.db.models import Count, Max, Q
 
@@ -142,20 +143,29 @@ def _patterns(by: str, name: str) -> list[str]:
 
 
 def _side(nodes: list[Node], view: View) -> list[Node]:
-    total = sum(_weight(node) for node in nodes)
-    grouped = nodes
-    for prefix_of in RANGES.get(view.by, []):
-        if len(grouped) <= MOST_A_SIDE or sum(map(_weight, grouped[:MOST_A_SIDE])) >= ENOUGH * total:
-            break
-        ranges = defaultdict(list)
-        for node in nodes:
-            prefix = prefix_of(node.name or "")
-            ranges[prefix if len(prefix) > len(view.within) else node.name].append(node)
-        # Inside an opened range, a grouping as coarse as that range groups nothing.
-        if len(ranges) < len(grouped):
-            grouped = sorted((_merged(name, members) for name, members in ranges.items()), key=_foremost)
+    ranges = defaultdict(list)
+    for name, node in zip(_range_names(nodes, view), nodes, strict=True):
+        ranges[name].append(node)
+    grouped = sorted((_merged(name, members) for name, members in ranges.items()), key=_foremost)
     shown, rest = grouped[view.skip :][:MOST_A_SIDE], grouped[view.skip + MOST_A_SIDE :]
     return [*shown, _merged(None, rest)] if rest else shown
+
+
+def _range_names(nodes: list[Node], view: View) -> list[str]:
+    """For each node, by the finest grouping that will do. Only names are tried, since there may be many thousands."""
+    own = [node.name or "" for node in nodes]
+    weights, names = [_weight(node) for node in nodes], own
+    for prefix_of in RANGES.get(view.by, []):
+        totals: dict[str, int] = defaultdict(int)
+        for name, weight in zip(names, weights, strict=True):
+            totals[name] += weight
+        if sum(nlargest(MOST_A_SIDE, totals.values())) >= ENOUGH * sum(weights):
+            break
+        coarser = [prefix if len(prefix := prefix_of(name)) > len(view.within) else name for name in own]
+        # Inside an opened range, a grouping as coarse as that range groups nothing.
+        if len(set(coarser)) < len(totals):
+            names = coarser
+    return names
 
 
 def _merged(name: str | None, nodes: list[Node]) -> Node:

@@ -1,6 +1,7 @@
 """Where a period's events went, or came from, against where the account's usually do."""
 
 from dataclasses import dataclass
+from heapq import nlargest
 
 from django.db.models import Count, Q
 
@@ -28,7 +29,11 @@ def destinations(scope: Scope) -> tuple[str, list[Destination]]:
             field, counts = scope.stream.contact, contacts
     before, during = sum(row[1] for row in counts) or 1, sum(row[2] for row in counts) or 1
     shares = [Destination(name, 100 * usual / before, 100 * current / during) for name, usual, current in counts]
-    shares.sort(key=lambda each: (-max(each.usual, each.current), each.name))
+    # A period spread over many new contacts would otherwise vanish among the rest.
+    busiest = nlargest(
+        MOST_SHOWN // 2, (each for each in shares if each.current), lambda each: (each.current, each.name)
+    )
+    shares.sort(key=lambda each: (each not in busiest, -max(each.usual, each.current), each.name))
     shown, rest = shares[:MOST_SHOWN], shares[MOST_SHOWN:]
     shown = [Destination(_named(field, each.name), each.usual, each.current) for each in shown]
     shown.sort(key=lambda each: -each.current)
