@@ -12,6 +12,8 @@ from fraudui.console.models import Run
 from fraudui.console.runs import report
 from fraudui.console.studies.past import LEARNED_FROM, Past, standing_of
 from fraudui.tuning.models import TrainedModel
+from scoring.blend import weights_of
+from scoring.configuration import Configuration
 from scoring.detectors import BOOSTED
 from scoring.features import features_of
 from scoring.history import History
@@ -35,7 +37,7 @@ def study(run: Run) -> dict[str, Any]:
         "until": int(sample.history.known[-1]),
         "share": sample.share,
         "detectors": list(models.trained),
-        "shares": models.shares,
+        "shares": sorted(weights_of(Configuration(models=models)).items(), key=lambda each: -each[1]),
         "features": _features(past, models),
         **_validation(past, sample.history, models),
     }
