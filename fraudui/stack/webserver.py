@@ -1,5 +1,7 @@
 """Gunicorn, configured in code."""
 
+import gc
+
 from django.conf import settings
 from django.core.handlers.wsgi import WSGIHandler
 from django.db import connections
@@ -38,4 +40,7 @@ class WebServer(BaseApplication):
         # Import the views before forking: the processes share that memory, and no first request waits for it.
         _ = get_resolver().url_patterns
         connections.close_all()  # a connection cannot be shared with forks
+        # A full collection would walk all that was imported, which adds over 100 ms to whichever page sets it off.
+        gc.collect()
+        gc.freeze()
         return application
