@@ -32,7 +32,7 @@ class Ranks:
         return self.incidents >= cut
 
     def cut_to_catch(self, count: int) -> float:
-        return float(np.sort(self.incidents)[-count])
+        return float(np.sort(self.incidents)[-count]) if count else np.inf
 
     def false_cases(self, cut: float = CUT) -> int:
         past = self.honest.filter(to_array(self.honest["score"]) >= cut)
