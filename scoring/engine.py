@@ -7,7 +7,8 @@ import numpy as np
 import pyarrow as pa
 
 from scoring.blend import blend, parts_of, weights_of
-from scoring.breakdown import Breakdown, Finding, began_at
+from scoring.breakdown import Breakdown, Finding, Term, began_at
+from scoring.clock import DAY
 from scoring.columns import to_array
 from scoring.configuration import BLEND, BLEND_PRIOR, Configuration
 from scoring.detectors import DETECTORS, RATIOS, Batch
@@ -21,6 +22,7 @@ from scoring.reference import rarity_at, rarity_of, risk_of
 from scoring.streams import Stream
 from scoring.streams.declaration import Link
 
+CLEAR_RUN = 6.0
 FAR_PAST_THE_CUT = 1.5
 """An account that a campaign covers has a case of its own too if its own usage is this much rarer than the cut."""
 
@@ -119,7 +121,7 @@ class Scored:
             )
         return Breakdown(
             time=int(context["clock"]),
-            began=began_at(terms, self.deltas["start"][row].as_py()),
+            began=_began(terms, context, self.deltas["start"][row].as_py()),
             currency=unpack_currency(context["currency"]),
             history_days=int(context["history_days"]),
             score=sum(term.contribution for term in terms),
@@ -127,6 +129,13 @@ class Scored:
             findings=tuple(sorted(findings, key=lambda finding: -finding.share)),
             attenuation=attenuation,
         )
+
+
+def _began(terms: tuple[Term, ...], context: np.void, event_start: int) -> int:
+    """Windows are coarse. Where the signature has seen a run of strange events, that says when it started."""
+    if context["evidence"][-1] < CLEAR_RUN:
+        return began_at(terms, event_start)
+    return min(event_start, max(int(context["run_began"]), event_start - DAY))
 
 
 def score(

@@ -44,6 +44,15 @@ def features_of(stream: Stream) -> dict[str, Feature]:
     return features
 
 
+# On a young install these rise with the date, and a model would learn when the labels came.
+DATED = (
+    "history_days",
+    "growth",
+    "country_all_accounts",
+    "network_all_accounts",
+    "agent_all_accounts",
+    "wave_all_accounts",
+)
 # How busy a whole country is says little but the date.
 OF_ANY_LINK, OF_CAMPAIGNS = ("all_accounts", "reputation"), ("miss_share", "heat", "growth")
 LINK_WORDS = {
@@ -66,6 +75,7 @@ LINK_WORDS = {
 def _of_the_account(stream: Stream) -> dict[str, Feature]:
     features = {
         "history_days": Feature("age in days", *_other(stream, "history_days")),
+        "first_days": Feature("age in days, up to 14", *_other(stream, "first_days")),
         "daily_events": Feature(f"usual count of {stream.name} a day", *_context("daily_events")),
         "idle_days": Feature(f"days since the last {stream.noun}", *_context("idle_days")),
         "growth": Feature("volume over its first month's", *_context("growth")),
@@ -101,7 +111,7 @@ def _of_the_account(stream: Stream) -> dict[str, Feature]:
 def other_names(stream: Stream) -> list[str]:
     """What is not a float in the context already. Each component's bin comes after these."""
     priced = ["charge", *["price"] * stream.has_duration] if stream.money else []
-    return ["history_days", "vouched", "hour", *filter(None, [stream.size]), *priced]
+    return ["history_days", "first_days", "vouched", "hour", *filter(None, [stream.size]), *priced]
 
 
 def _of_a_window(stream: Stream, metric: Metric, index: int, window: int) -> dict[str, Feature]:

@@ -32,12 +32,8 @@ def outcomes_of(scored: Scored) -> pa.Table:
 
 
 def in_queue(outcomes: pa.Table) -> np.ndarray:
-    """What opens or raises a case: an account's own, or a campaign's. A campaign's further misses only join it."""
-    campaign = to_array(outcomes["campaign"])
-    queued = to_array(outcomes["queued"]) | (to_array(outcomes["hit"]) & (campaign != 0))
-    rows = np.flatnonzero(campaign)
-    queued[rows[np.unique(campaign[rows], return_index=True)[1]]] = True
-    return queued
+    """What opens or raises a case on its account, or gets the account listed as hit in a campaign's."""
+    return to_array(outcomes["queued"]) | (to_array(outcomes["hit"]) & (to_array(outcomes["campaign"]) != 0))
 
 
 def _suppressed(scored: Scored) -> np.ndarray:

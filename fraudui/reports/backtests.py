@@ -31,7 +31,7 @@ LOWER_BOUND = (
     "Precision is a lower bound: a case counts as false unless a label says otherwise, and labels are incomplete."
 )
 RATES = (0.1, 0.2, 0.5, 1, 2, 5, 10, 20)
-MOST_PRINTED = 200
+MOST_PRINTED, MOST_RISKIEST = 200, 20
 
 
 @dataclass(frozen=True)
@@ -91,7 +91,7 @@ class Findings:
 
     def as_text(self) -> str:
         if not len(self.evaluation.incidents):
-            return self.summary()
+            return "\n".join([self.summary(), *self._riskiest()])
         figures, incidents = (
             Table(*COLUMNS, box=None),
             Table("Account", "Start (UTC)", "Kind", "Outcome", "Peak", box=None),
@@ -106,7 +106,7 @@ class Findings:
                 each["outcome"],
                 each["peak"],
             )
-            incidents.add_row(*(Text("".join(filter(str.isprintable, cell))) for cell in cells))
+            incidents.add_row(*(Text(_printable(cell)) for cell in cells))
         more = len(self.evaluation.incidents) - MOST_PRINTED
         console = Console(width=160, color_system=None, markup=False, highlight=False)
         with console.capture() as text:
@@ -114,6 +114,15 @@ class Findings:
         return "\n".join(map(str.rstrip, text.get().splitlines())) + (
             f"\nThe report lists {more:,} more." if more > 0 else ""
         )
+
+    def _riskiest(self) -> list[str]:
+        events = self.result.events.filter(self.result.events["queued"])
+        accounts = events.group_by("account").aggregate([("risk", "max"), ("time", "min")])
+        return [
+            f"  {risk_in_words(each['risk_max']):12} {each['time_min']:%Y-%m-%d %H:%M} UTC  "
+            + _printable(each["account"])
+            for each in accounts.sort_by([("risk_max", "descending")])[:MOST_RISKIEST].to_pylist()
+        ]
 
     def as_html(self) -> str:
         context = {"findings": self, "columns": COLUMNS, "lower_bound": LOWER_BOUND, "plots": self._plots()}
@@ -138,6 +147,10 @@ class Findings:
             ).to_html(full_html=False, include_plotlyjs=place == 0, config={"displayModeBar": False})
             for place, (figure, x, y) in enumerate(plots)
         ]
+
+
+def _printable(text: str) -> str:
+    return "".join(filter(str.isprintable, text))
 
 
 def _in_words(figures: Figures) -> tuple[str, ...]:

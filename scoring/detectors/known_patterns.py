@@ -15,6 +15,20 @@ STILL_UP = Rule(
     ),
     weight=2.5,
 )
+MOVED_AND_ABROAD = Rule(
+    "A call to a new country, from a new address, at a time when the account is usually quiet",
+    (
+        Clause("international", "is", "true"),
+        Clause("new_countries_hour", ">=", 1),
+        Clause("new_addresses_hour", ">=", 1),
+        Clause("source_surprise", ">", 1.5),
+        Clause("time_share", "<", 0.6),
+        # A traveller calls from another country, which the signature weighs by itself.
+        Clause("source_bin", "<", 2),
+        UNFAMILIAR,
+    ),
+    weight=2.0,
+)
 GUESSED = Rule(
     "Signed in after a week of failures from changing networks",
     (
@@ -27,4 +41,4 @@ GUESSED = Rule(
     ),
     weight=1.5,
 )
-BUILT_IN = {"calls": (STILL_UP,), "logins": (GUESSED,)}
+BUILT_IN = {"calls": (STILL_UP, MOVED_AND_ABROAD), "logins": (GUESSED,)}

@@ -10,6 +10,7 @@ from scoring.streams.declaration import Link
 from scoring.words import counted
 
 REPUTATION_WEIGHT, OVERLAP_WEIGHT = 20.0, 6.0
+FULL_WAVE, IN_THE_WAVE = 50, 0.6
 LONGEST_AGENT = 40
 USUAL_CONTACT, VOUCHED = 0.5, 0.1
 
@@ -29,7 +30,7 @@ class Links(Detector):
         reasons = {
             reputation: f"{link_in_words(stream.links[worst], event)} {record_in_words(views[worst])}",
             overlap: "Its new contacts of the last weeks include several of confirmed fraud",
-            heat: heat_in_words(inputs),
+            heat: heat_in_words(inputs) + (f", and {stream.campaigns.own_hit}" if hit_by_campaign(inputs)[0] else ""),
         }
         return [reasons[points] for points in sorted(reasons, reverse=True) if points >= 1]
 
@@ -37,9 +38,15 @@ class Links(Detector):
 def hit_by_campaign(inputs: Inputs) -> np.ndarray:
     """Everyone shares a wave's link, so only a hit that is strange for its account belongs to the wave."""
     crowd = inputs.crowd
-    return (crowd["part"] == HIT) | (
-        (crowd["campaign"] != 0) & (crowd["part"] == NO_PART) & (_strangeness(inputs) > 0.9)
-    )
+    return (crowd["part"] == HIT) | (_wave_strength(inputs) * _strangeness(inputs) > IN_THE_WAVE)
+
+
+def _wave_strength(inputs: Inputs) -> np.ndarray:
+    """From 0 to 1, by the last hour's misses, for events that only a wave ties to a campaign."""
+    crowd, strength = inputs.crowd, np.zeros(len(inputs))
+    rows = np.flatnonzero((crowd["campaign"] != 0) & (crowd["part"] == NO_PART))
+    strength[rows] = np.minimum(inputs.links["burst"][rows, crowd["hottest"][rows]] / FULL_WAVE, 1)
+    return strength
 
 
 def _strangeness(inputs: Inputs) -> np.ndarray:
@@ -57,7 +64,8 @@ def _parts(inputs: Inputs) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     )
     overlap = OVERLAP_WEIGHT * np.maximum(context["overlap"] - 1.0, 0) * np.minimum(4 * crowd["reputation"], 1)
     heat = np.maximum(
-        np.minimum(crowd["heat"], 1.5 * HOT), (crowd["campaign"] != 0) * np.where(crowd["part"] == HIT, HOT, HOT / 2)
+        np.minimum(crowd["heat"], 1.5 * HOT),
+        (crowd["campaign"] != 0) * np.where(crowd["part"] == HIT, HOT, HOT * (0.4 + 0.6 * _wave_strength(inputs))),
     )
     # The owner of an account goes on signing in, from the same network too, while a campaign is on.
     heat = heat * (

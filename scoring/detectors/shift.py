@@ -10,12 +10,12 @@ from scoring.words import amount_in_words
 
 class Shift(Detector):
     name, label, share = "shift", "Lasting change", 0.15
-    priors = dict.fromkeys(("calls", "logins", "payments"), (0.0, 0.1, 0.4, 1.2, 2.2, 3.2, 4.4, 7.0, 14.0))
+    priors = dict.fromkeys(("calls", "logins", "payments"), (0.0, 0.1, 0.4, 1.2, 2.2, 3.4, 4.8, 7.5, 14.0))
 
     def score(self, batch: Batch) -> np.ndarray:
         context = batch.inputs.context
         today = context["past_record"].astype(float)
-        return today + context["streak"] * np.clip(today - ORDINARY_DOUBLINGS, 0, 1)
+        return today + context["streak"] * np.clip(2 * (today - ORDINARY_DOUBLINGS), 0, 1)
 
     def reasons(self, batch: Batch) -> list[str]:
         context = batch.inputs.context[0]
@@ -25,5 +25,5 @@ class Shift(Detector):
         unit, currency = batch.stream.unit(metric), unpack_currency(context["currency"])
         today, record = (amount_in_words(context[name], unit and unit.value, currency) for name in ("today", "record"))
         usually = f"its record is {record}" if context["record"] else "it had none before"
-        lasting = ", and it has been far past that for days" if context["streak"] >= 1 else ""
+        lasting = ", and it has been past that for days" if context["streak"] >= 1 else ""
         return [f"{metric.phrase.format(today)} today; {usually}{lasting}"]

@@ -4,8 +4,9 @@ import numpy as np
 
 from scoring.detectors.detector import Batch, Detector
 from scoring.population.layout import MOST_BINS, NO_CELL
+from scoring.words import counted
 
-NOTABLE = 1.0
+NOTABLE, TELLING = 1.0, 5.0
 FEWEST_EVENTS, NEVER, COMMON = 10, 0.002, 0.3
 QUIET_TIME = 0.25
 
@@ -45,8 +46,11 @@ class Signature(Detector):
         if context["time_share"] < QUIET_TIME:
             reasons.append("At a time of the week when the account is usually quiet")
         if context["account_score"] > 2 * max(context["surprise"], 3):
-            period = "weeks" if context["evidence"][0] >= context["evidence"][1] else "hours"
-            reasons.append(f"The latest in a run of {stream.name} over the last {period} that are unlike this account")
+            window = "week" if context["evidence"][0] >= context["evidence"][1] else "day"
+            count = counted(round(batch.inputs.matrix((f"count_{window}",))[0, 0]), stream.noun)
+            run = f"A run of {stream.name} that are unlike this account, among {count} in a {window}"
+            # One event that is only mildly odd would hide that it is their number that matters.
+            reasons.insert(len(reasons) if context["surprise"] > TELLING else 0, run)
         return reasons
 
 

@@ -16,7 +16,7 @@ from scoring.inputs import Inputs
 from scoring.labelling import are, label_of, on_labelled_days, only
 from scoring.peaks import groups_of, highest_of
 
-MOST_ORDINARY = 40_000
+MOST_ORDINARY = 100_000
 MOST_PEAKS = 40_000
 ROWS_AN_INCIDENT = 30
 MOST_FRAUD = 40_000

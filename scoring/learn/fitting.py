@@ -7,7 +7,7 @@ import xgboost
 from sklearn.ensemble import IsolationForest
 
 from scoring.detectors import FOREST
-from scoring.features import features_of
+from scoring.features import DATED, features_of
 from scoring.learn.examples import Examples
 from scoring.models import Model
 from scoring.streams import Stream
@@ -32,7 +32,8 @@ FOREST_TREES, FOREST_DEPTH = 32, 11
 
 def fit_boosted(stream: Stream, examples: Examples) -> Model:
     """Its ranks are still to be taken."""
-    rows = xgboost.QuantileDMatrix(examples.matrix.T, examples.is_fraud, weight=examples.weights)
+    undated = examples.matrix.T * np.array([name not in DATED for name in features_of(stream)], np.float32)
+    rows = xgboost.QuantileDMatrix(undated, examples.is_fraud, weight=examples.weights)
     # Few frauds support few trees, and every tree costs each event time.
     rounds = np.clip(2 * np.sqrt(examples.weights[examples.is_fraud].sum()), FEWEST_ROUNDS, MOST_ROUNDS)
     booster = xgboost.train(BOOSTING, rows, int(rounds))

@@ -24,7 +24,7 @@ from scoring.reference import observed_knots, rarity_of, rising
 
 FEWEST_INCIDENTS = 5
 FEWEST_EXAMPLES = 1_000
-FEWEST_REFERENCE_DAYS = 100
+FEWEST_REFERENCE_DAYS, PLENTY_OF_DAYS = 100, 4_000
 HELD_OUT = 1 / 3
 UNREPORTED_FRAUD = 4.0
 PROBE = "probe"
@@ -78,6 +78,9 @@ def _ranked(history: History, untrained: Configuration, fitted: dict[str, Model]
         accounts, days, fraud, AFTERMATH
     )
     rows = np.flatnonzero(~doubtful & (scores.pop("history_days") >= SETTLED_DAYS))
+    if len(np.unique(groups_of(accounts[rows], days[rows]))) > PLENTY_OF_DAYS:
+        # Links and profiles fill as an install ages, so the later days are more like those to come.
+        rows = rows[days[rows] >= np.median(days[rows])]
     group = groups_of(accounts[rows], days[rows])
     if group.max(initial=0) < FEWEST_REFERENCE_DAYS:
         return Models(facts=facts | {"shortfall": "Ranking a model needs more accounts with over a week of history."})

@@ -50,7 +50,7 @@ def admit(links: np.ndarray, key: np.uint64, now: int) -> int:
             chosen, least = at, worth
     link = links[chosen]
     link.tag, link.clock, link.behind = tag_of(key), now, 0
-    link.events = link.misses = link.usual_events = link.usual_misses = 0
+    link.events = link.misses = link.burst = link.usual_events = link.usual_misses = 0
     link.accounts = link.missed_accounts = link.all_accounts = link.campaign = 0
     return chosen
 
@@ -62,6 +62,7 @@ def move_link(link: Slot, now: int, rewind: bool) -> None:
     if now > link.clock:
         recent, usual = np.exp((link.clock - now) / RECENT), np.exp((link.clock - now) / USUAL)
         link.events, link.misses = link.events * recent, link.misses * recent
+        link.burst *= np.exp((link.clock - now) / HOUR) if link.burst else 0
         link.usual_events, link.usual_misses = link.usual_events * usual, link.usual_misses * usual
         link.accounts = swept(link.accounts, link.clock, now, RECENT_SWEEP)
         link.missed_accounts = swept(link.missed_accounts, link.clock, now, RECENT_SWEEP)
@@ -92,5 +93,6 @@ def count_event(link: Slot, bit: np.uint64, miss: bool, heat: float) -> None:
     link.accounts |= bit
     if miss:
         link.misses += 1
+        link.burst += 1
         link.usual_misses += weight
         link.missed_accounts |= bit

@@ -138,6 +138,7 @@ def _describe(link: Slot, rule: Slot, now: int, view: Slot) -> None:
     view.daily_events = link.usual_events * DAY / USUAL
     if abs(now - link.clock) < FAR_BEHIND and link.events:
         view.accounts, view.miss_share = even_count(link.accounts), link.misses / link.events
+        view.burst = link.burst
         view.growth = link.events * DAY / RECENT / (view.daily_events + 1)
         view.heat = heat_of(link, rule.usual_misses, rule.least_misses) if rule.campaigns else 0.0
 

@@ -31,7 +31,7 @@ from scoring.profile.novelty import (
     was_new_today,
 )
 from scoring.profile.rhythm import accept_slot, usual_shares
-from scoring.profile.shift import furthest_past_record, today_of
+from scoring.profile.shift import LEARNING_DAYS, furthest_past_record, today_of
 from scoring.profile.signature import age_signature, fade_evidence
 from scoring.profile.tables import component_table, memory_table, metric_table
 from scoring.profile.views import CONTEXT, DELTA, Features
@@ -44,6 +44,7 @@ OVERLAP_FADES_IN = 14 * DAY
 LATELY, LEAST_HEFT = 12 * HOUR, 0.2
 """Recent events weigh by their cost in typical charges, and at least this much."""
 ORDINARY_DAY, ORDINARY_EVIDENCE = 0.8, 12.0
+RUN_EVIDENCE = 2.0
 TRUST_DAYS, TRUST_DAILY_EVENTS = 28, 50
 
 
@@ -91,6 +92,7 @@ def _advance(
     baselines = np.zeros_like(values)
     contexts = np.zeros(len(deltas), CONTEXT)
     counts, sums = np.zeros(MOST_METRICS, np.float32), np.zeros(MOST_METRICS, np.float32)
+    added = np.zeros(MOST_METRICS, np.bool_)
     standings, places = np.zeros(len(memories), np.int64), np.zeros(len(memories), np.int64)
     for row in range(len(deltas)):
         delta, crowd, context = deltas[row], crowds[row], contexts[row]
@@ -122,6 +124,7 @@ def _advance(
             metric = metrics[index]
             amount = _amount(profile, metric, index, delta, usage[row, index], standings[max(metric.memory, 0)])
             counts[index], sums[index] = (0.0, amount) if metric.accrues else (amount, 0.0)
+            added[index] = amount > 0
             if metric.is_money and amount > 0 and delta.typical_charge:
                 heft += amount / delta.typical_charge
         profile.lately, profile.lately_vouched = profile.lately + heft, profile.lately_vouched + heft * context.vouched
@@ -129,6 +132,8 @@ def _advance(
         add_usage(profile, sums, delta.since, delta.until)
 
         if delta.fresh:
+            if profile.evidence[PACES - 1] < RUN_EVIDENCE:
+                profile.run_began = delta.start
             trust = judge(profile, components, memories, standings, delta, crowd, repeat_weight, context)
             # Whoever failed to sign in may not have been the account's owner.
             is_stranger = misses_are_strangers and crowd.miss
@@ -139,7 +144,7 @@ def _advance(
             accept_slot(profile)
         _read_windows(profile, delta.legit, row, sums, values, baselines)
         _describe(profile, delta, crowd, context)
-        _compare_with_record(profile, metrics, delta.legit, context)
+        _compare_with_record(profile, metrics, added, delta.legit, context)
         context.usual_contact = standings[0] == USUAL
         context.trusted = _is_trusted(profile, metrics, memories, standings, row, values)
     return values, baselines, contexts
@@ -215,6 +220,7 @@ def _describe(profile: Profile, delta: Profile, crowd: Profile, context: Profile
     context.clock, context.history_days, context.events = profile.clock, profile.history_days, profile.events
     context.typical_charge, context.currency = profile.typical_charge, profile.currency
     context.movement, context.overlap = crowd.movement, profile.overlap
+    context.run_began, context.first_days = profile.run_began, min(profile.history_days, LEARNING_DAYS)
     context.vouched_share = profile.lately_vouched / profile.lately if profile.lately else 0
     is_past = profile.history_days >= FIRST_MONTH
     context.growth = (profile.busiest_day + 1) / (profile.first_month_day + 1) if is_past else 1.0
@@ -225,13 +231,16 @@ def _describe(profile: Profile, delta: Profile, crowd: Profile, context: Profile
 
 
 @kernel_step
-def _compare_with_record(profile: Profile, metrics: np.ndarray, legit: bool, context: Profile) -> None:
+def _compare_with_record(
+    profile: Profile, metrics: np.ndarray, added: np.ndarray, legit: bool, context: Profile
+) -> None:
     if legit:
         profile.streak = 0
         for metric in range(len(metrics)):
             profile.record[metric] = max(profile.record[metric], today_of(profile, metric))
-    profile.past_record, metric = furthest_past_record(profile, metrics, context.movement)
-    context.past_record, context.streak, context.record_metric = profile.past_record, profile.streak, metric
+    context.past_record, metric = furthest_past_record(profile, metrics, added, context.movement)
+    profile.past_record = 0 if legit else max(profile.past_record, context.past_record)
+    context.streak, context.record_metric = profile.streak, metric
     context.today, context.record = today_of(profile, metric), profile.record[metric]
 
 

@@ -37,6 +37,7 @@ PROFILE = np.dtype(
         ("known", "<i8"),
         ("busy_since", "<i8"),
         ("busy_until", "<i8"),
+        ("run_began", "<i8"),
         ("new_today", "<u4", (8,)),
         ("typical_charge", "<f4"),
         ("busiest_slot", "<f4"),

@@ -8,11 +8,11 @@ from scoring.profile.layout import BUCKET_COUNT, DAY_WINDOW, FIRST_BUCKET, WEEK_
 from scoring.profile.windows import Profile
 
 LEARNING_DAYS = 14
-RECORD_KEPT, RECORD_GROWTH = 0.997, 1.15
+RECORD_KEPT, RECORD_GROWTH, GROWTH_IN_A_STREAK = 0.997, 1.15, 1.05
 FLOOR_SHARE = 0.25
 # One long call or large payment can multiply a sum, but not a count.
 MOST_OF_A_SUM, MOST_OF_A_COUNT = 3.0, 6.0
-ORDINARY_DOUBLINGS, KEPT_A_QUIET_DAY, LONGEST_STREAK = 1.0, 0.4, 12.0
+ORDINARY_DOUBLINGS, KEPT_A_QUIET_DAY, LONGEST_STREAK = 0.4, 0.4, 12.0
 
 
 @kernel_step
@@ -31,12 +31,16 @@ def record_of(profile: Profile, metrics: np.ndarray, metric: int) -> float:
 
 
 @kernel_step
-def furthest_past_record(profile: Profile, metrics: np.ndarray, movement: float) -> tuple[float, int]:
-    """Today's most doublings, and the metric that has them."""
+def furthest_past_record(
+    profile: Profile, metrics: np.ndarray, added: np.ndarray, movement: float
+) -> tuple[float, int]:
+    """Today's most doublings among the metrics that an event has `added` to, and the metric that has them."""
     most, which = 0.0, 0
     for metric in range(len(metrics) if profile.history_days >= LEARNING_DAYS else 0):
         today = today_of(profile, metric)
-        record = record_of(profile, metrics, metric) * movement if today > profile.record[metric] else 0.0
+        record = (
+            record_of(profile, metrics, metric) * movement if added[metric] and today > profile.record[metric] else 0.0
+        )
         if today > record > 0:
             doublings = min(np.log2(today / record), MOST_OF_A_SUM if metrics[metric].accrues else MOST_OF_A_COUNT)
             if doublings * metrics[metric].lasting > most:
@@ -50,9 +54,9 @@ def close_streak(profile: Profile, metrics: np.ndarray, trust: float, days: int)
     excess = profile.past_record - ORDINARY_DOUBLINGS
     profile.streak = min(profile.streak + excess, LONGEST_STREAK) if excess > 0 else profile.streak * KEPT_A_QUIET_DAY
     profile.streak *= KEPT_A_QUIET_DAY ** ((days - 1) / 2)
-    profile.past_record = 0
+    profile.past_record, growth = 0, GROWTH_IN_A_STREAK if profile.streak > 1 else RECORD_GROWTH
     for metric in range(len(metrics)):
         seen = trust * profile.high_today[DAY_WINDOW, metric]
         if profile.history_days >= LEARNING_DAYS:
-            seen = min(seen, record_of(profile, metrics, metric) * RECORD_GROWTH)
+            seen = min(seen, record_of(profile, metrics, metric) * growth)
         profile.record[metric] = max(profile.record[metric] * RECORD_KEPT, seen)

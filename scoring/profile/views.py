@@ -31,9 +31,11 @@ DELTA = np.dtype(
 CONTEXT = np.dtype(
     [
         ("clock", "i8"),
+        ("run_began", "i8"),
         ("typical_charge", "f4"),
         ("currency", "u4"),
         ("history_days", "i4"),
+        ("first_days", "i4"),
         ("events", "f4"),
         ("idle_days", "f4"),
         ("daily_events", "f4"),

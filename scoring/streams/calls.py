@@ -47,7 +47,7 @@ CALLS = Stream(
     ),
     metrics=(
         # A week of roaming multiplies the cost of the same calls.
-        Metric("cost", "Cost", "Spent {}", (40, 80, 200), weight=1.5, lasting=0.6, sums="cost"),
+        Metric("cost", "Cost", "Spent {}", (40, 80, 200), weight=1.5, lasting=0.4, sums="cost"),
         Metric("duration", "Talk time", "Talked for {}", (3600, 7200, 21600), sums="duration", where=OUT),
         Metric("count", "Calls made", "Made {} calls", (10, 20, 60), where=OUT),
         Metric(
@@ -180,6 +180,7 @@ CALLS = Stream(
         least_misses=0.5,
         missed="rang {} briefly",
         was_hit="called back",
+        own_hit="this line called it",
     ),
     habits=(
         Habit("abroad", "made abroad", ABROAD),

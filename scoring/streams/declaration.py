@@ -151,6 +151,7 @@ class Campaigns:
     missed: str
     """Words for what was done to the accounts, with {} for their number."""
     was_hit: str
+    own_hit: str
     hits_open_cases: bool = False
     """An account that was hit is then a case of its own, and misses alone say little against it."""
 

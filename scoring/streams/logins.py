@@ -106,6 +106,7 @@ LOGINS = Stream(
         least_misses=0.5,
         missed="failed to sign in to {}",
         was_hit="were entered",
+        own_hit="this account was entered",
         hits_open_cases=True,
     ),
     habits=(Habit("failed", "that failed", FAILED), Habit("new", "from a new address", {}, new=True), *TIME_HABITS),

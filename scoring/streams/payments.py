@@ -92,6 +92,7 @@ PAYMENTS = Stream(
         least_misses=0.3,
         missed="had payments declined on {}",
         was_hit="were charged",
+        own_hit="this account was charged",
     ),
     habits=(
         Habit("declined", "that were declined", DECLINED),

@@ -1,7 +1,9 @@
+import random
 from datetime import timedelta
 
 import pytest
 
+from scoring.engine import detect
 from tests.scoring.engine.campaigns import one_ring_wave, stuffing
 from tests.scoring.engine.traffic import (
     DAYS,
@@ -91,13 +93,17 @@ def test_a_dear_call_opens_a_case_while_it_is_still_up(others, cost):
     assert Run(others + office("office") + updates).accounts == {"office"}
 
 
-def test_a_third_country_at_dawn_from_a_new_address_opens_a_case_for_eight_euros(others):
+@pytest.mark.parametrize("calls", [1, 4])
+def test_a_third_country_at_dawn_from_a_new_address_opens_a_case_for_eight_euros(others, calls):
     home = line("home", 3, ip="10.1.1.1")
     home += [
         call("home", at(day, 19), ("+33612345678", "+4915112345678")[day % 2], 300, 0.05, ip="10.1.1.1")
         for day in range(0, DAYS, 3)
     ]
-    dawn = [call("home", at(DAYS, 5, nth * 400), f"+3556912345{nth}0", 240, 0.5, ip="10.77.3.9") for nth in range(4)]
+    dawn = [
+        call("home", at(DAYS, 5, nth * 400), f"+3556912345{nth}0", 240, 2 / calls, ip="10.77.3.9")
+        for nth in range(calls)
+    ]
 
     assert Run(others + home + dawn).accounts == {"home"}
 
@@ -140,9 +146,10 @@ def test_a_one_ring_wave_is_one_campaign_that_lists_who_called_back(others):
     assert set(run.campaigns[run.campaigns["hit"]]["account"]) == called_back
 
 
-def test_stuffing_from_5000_addresses_is_one_campaign_and_a_case_for_each_account_entered():
+@pytest.mark.parametrize("lacking", [(), ("asn", "country", "device", "user_agent")], ids=["all columns", "few"])
+def test_stuffing_from_5000_addresses_is_one_campaign_and_a_case_for_each_account_entered(lacking):
     attempts, entered = stuffing()
-    run = Run(users(300) + attempts, "logins")
+    run = Run([row | dict.fromkeys(lacking, "") for row in users(300) + attempts], "logins")
 
     assert (run.campaigns["campaign"].nunique(), run.accounts) == (1, entered)
 
@@ -171,3 +178,29 @@ def test_a_large_lasting_change_in_ordinary_domestic_use_surfaces(others, change
     after = [row | {name: row[name] * changed.get("talk", 1) for name in ("duration", "cost")} for row in after]
 
     assert Run(others + line("home", 5) + after).accounts == {"home"}
+
+
+def test_a_week_of_ten_times_the_spending_at_the_usual_merchants_surfaces():
+    draw = random.Random(5)
+    rows = [
+        {
+            "account": f"card {card}",
+            "time": at(day, draw.uniform(8, 20)),
+            "merchant": f"shop {card + draw.randrange(5)}",
+        }
+        | {"amount": round(draw.lognormvariate(7.5, 0.5) * (10 if card == 0 and day >= DAYS else 1)), "currency": "JPY"}
+        for card in range(30)
+        for day in range(DAYS + 7)
+        for _ in range(draw.randint(1, 3))
+    ]
+
+    assert Run(rows, "payments").accounts == {"card 0"}
+
+
+def test_the_owners_calls_before_and_after_a_short_attack_are_no_part_of_it():
+    run = Run(town() + office("office", days=range(DAYS + 1)) + premium("office", at(DAYS, 5), 12, gap=80, duration=60))
+    *_, (first, inputs) = run.result.history.batches()
+    began = detect(inputs, run.result.configuration).explain(int(run.queued["score"].idxmax()) - first).began
+
+    assert began == at(DAYS, 5).timestamp() * 1e6
+    assert run.queued["start"].max() < at(DAYS, 6).timestamp() * 1e6
