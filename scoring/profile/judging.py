@@ -9,6 +9,7 @@ from scoring.profile.layout import FAMILIAR, MOST_HABITS, QUANTILES
 from scoring.profile.novelty import ABSENT, FIRST, NEW, UNFAMILIAR
 from scoring.profile.quantiles import track, track_mean
 from scoring.profile.rhythm import count_event, daily_rates
+from scoring.profile.shift import extend_size_run
 from scoring.profile.signature import (
     add_evidence,
     byte_of,
@@ -69,6 +70,7 @@ def judge(
             context.over_quantile[index] = np.log(delta.size) - profile.quantiles[index]
         context.over_mean, context.oversize = delta.size / profile.mean_size, profile.oversize
         profile.oversize += min(max(context.over_mean - OVERSIZE, 0), 1)
+        context.size_run = extend_size_run(profile, context.over_quantile[len(QUANTILES) - 1], delta.legit)
         total += SIZE_WEIGHT * max(context.over_quantile[len(QUANTILES) - 1], 0)
 
     rate, overall = daily_rates(profile)

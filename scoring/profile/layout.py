@@ -56,6 +56,7 @@ PROFILE = np.dtype(
         ("sizes", "<f4"),
         ("mean_size", "<f4"),
         ("oversize", "<f4"),
+        ("size_run", "<f4"),
         ("buckets", "<f4", (sum(BUCKET_COUNT), MOST_METRICS)),
         ("baseline", "<f4", (len(WINDOWS), MOST_METRICS)),
         ("high_today", "<f4", (len(WINDOWS), MOST_METRICS)),

@@ -11,7 +11,7 @@ LEARNING_DAYS = 14
 RECORD_KEPT, RECORD_GROWTH, GROWTH_IN_A_STREAK = 0.997, 1.15, 1.05
 FLOOR_SHARE = 0.25
 # One long call or large payment can multiply a sum, but not a count.
-MOST_OF_A_SUM, MOST_OF_A_COUNT = 3.0, 6.0
+MOST_OF_A_SIZE, MOST_OF_A_SUM, MOST_OF_A_COUNT = 1.2, 3.0, 6.0
 ORDINARY_DOUBLINGS, KEPT_A_QUIET_DAY, LONGEST_STREAK = 0.4, 0.4, 12.0
 
 
@@ -60,3 +60,14 @@ def close_streak(profile: Profile, metrics: np.ndarray, trust: float, days: int)
         if profile.history_days >= LEARNING_DAYS:
             seen = min(seen, record_of(profile, metrics, metric) * growth)
         profile.record[metric] = max(profile.record[metric] * RECORD_KEPT, seen)
+
+
+@kernel_step
+def extend_size_run(profile: Profile, over_high: float, legit: bool) -> float:
+    """A cumulative sum of doublings over the account's usual high size. It is 0 for an event that is not over it.
+
+    An account with few events a day has daily sums too uneven to show that each event has grown.
+    """
+    step = min(max(over_high / np.log(2), -MOST_OF_A_SIZE), MOST_OF_A_SIZE)
+    profile.size_run = 0 if legit else min(max(profile.size_run + step, 0.0), LONGEST_STREAK)
+    return profile.size_run if step > 0 else 0.0

@@ -48,6 +48,7 @@ CONTEXT = np.dtype(
         ("chance", "f4"),
         ("over_mean", "f4"),
         ("oversize", "f4"),
+        ("size_run", "f4"),
         ("vouched_share", "f4"),
         ("past_record", "f4"),
         ("streak", "f4"),

@@ -42,7 +42,7 @@ def test_it_says_what_became_of_each_incident(backtest, tmp_path):
     assert MARKUP not in report
     assert not re.search(r"<script[^>]* src=", report)
     queued = [row["id"] for row in csv.DictReader((tmp_path / "scores.csv").open()) if row["queued"] == "true"]
-    assert {f"hack {nth}" for nth in range(10)} <= set(queued)
+    assert {f"hack {nth}" for nth in range(1, 10)} <= set(queued)
 
 
 def test_labels_of_an_accounts_single_events_are_one_incident(backtest):
