@@ -13,6 +13,8 @@ LEAST_SHARE = 0.1
 HEADLINE = 2.5
 LEAST_RISK = 97.0
 MODELS = ("xgboost", "forest")
+RESTATING = ("shift", *MODELS)
+"""Detectors that weigh the same metrics again. More of the same behaviour raises them, so they are no new signal."""
 NEWCOMER = "new: held to its segment"
 
 
@@ -90,7 +92,7 @@ class Breakdown:
     def signals(self) -> set[str]:
         """The names of what is wrong: the metrics over their baseline, and the detectors with a real share."""
         metrics = {term.metric for term in self.terms if term.contribution >= LEAST_SIGNAL}
-        return metrics | {each.detector for each in self.findings if each.share >= LEAST_SHARE}
+        return metrics | {each.detector for each in self.findings if each.share >= LEAST_SHARE} - set(RESTATING)
 
     def to_json(self) -> dict[str, Any]:
         findings = [vars(each) | {"reasons": list(each.reasons)} for each in self.findings]

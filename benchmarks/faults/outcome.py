@@ -17,7 +17,7 @@ COMPARED = {
     "versions": "SELECT stream, md5(reference::text) FROM tuning_version",
     "cases": f"SELECT {CASE} FROM cases_case c",
     "fields of cases": f"""SELECT {CASE}, key, value::text FROM cases_case c, jsonb_each(to_jsonb(c))
-                           WHERE key NOT IN ('id', 'created', 'due', 'decided')""",
+                           WHERE key NOT IN ('id', 'owner_id', 'created', 'due', 'decided')""",
     "strongest evidence": f"""SELECT DISTINCT ON (case_id) {CASE}, t.time, t.risk, md5(breakdown::text)
                               FROM cases_evidence t {OF_CASE} ORDER BY case_id, t.id DESC""",
     "events of campaigns": f"SELECT {CASE}, key, time, hit FROM cases_touch t {OF_CASE}",

@@ -38,7 +38,7 @@ def summarise_accounts(stream: Stream, cases: Sequence[Case]) -> None:
         return
     given = _parameters(stream, cases)
     _set_stakes(stream, cases, IN_PERIODS, given)
-    money = f"coalesce(sum({stream.money}), 0)" if stream.money else "0"
+    money = f"coalesce(sum({stream.money}::numeric)::float, 0)" if stream.money else "0"
     days = bulk.fetch(
         f"""SELECT case_id, extract(day FROM c.until - time)::int, coalesce(currency, ''), count(*), {money}
             FROM {CASES}, LATERAL ({OWN} AND time <= c.until

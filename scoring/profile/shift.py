@@ -54,7 +54,7 @@ def close_streak(profile: Profile, metrics: np.ndarray, trust: float, days: int)
     excess = profile.past_record - ORDINARY_DOUBLINGS
     profile.streak = min(profile.streak + excess, LONGEST_STREAK) if excess > 0 else profile.streak * KEPT_A_QUIET_DAY
     profile.streak *= KEPT_A_QUIET_DAY ** ((days - 1) / 2)
-    profile.past_record, growth = 0, GROWTH_IN_A_STREAK if profile.streak > 1 else RECORD_GROWTH
+    profile.past_record, growth = 0, GROWTH_IN_A_STREAK if 1 < profile.streak < LONGEST_STREAK else RECORD_GROWTH
     for metric in range(len(metrics)):
         seen = trust * profile.high_today[DAY_WINDOW, metric]
         if profile.history_days >= LEARNING_DAYS:

@@ -21,7 +21,7 @@ pytestmark = pytest.mark.django_db(transaction=True)
 
 WATCH_0072 = {"name": "Watch", "Field 1": "account", "Value 1": "0072", "opens_case": "on"}
 # Only lists and patterns, which have nothing to go by.
-BLIND = {f"share_{name}": "0" for name in ("ratios", "signature", "links")}
+BLIND = {f"share_{name}": "0" for name in ("ratios", "signature", "shift", "links")}
 
 
 def next_day(days=1):

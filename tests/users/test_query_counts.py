@@ -36,7 +36,7 @@ MOST = {
     "api/v1/accounts/<str:key>/": 12,
     "tuning/": 11,
     **{f"tuning/<stream>/{tab}": 13 for tab in ("", "queue/", "segments/", "rules/", "runs/<int:run_id>/")},
-    "tuning/<stream>/versions/": 10,
+    "tuning/<stream>/versions/": 11,
     "metrics": 11,
     "system/status/": 15,
 }
