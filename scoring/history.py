@@ -60,7 +60,7 @@ class History:
             reached = known.max(initial=reached)
             chunk = population.annotate(chunk, observations)
             kept.append(chunk.filter(keeps(accounts)) if keeps else chunk)
-        return cls(population.stream, pa.concat_tables(kept).combine_chunks(), labels)
+        return cls(population.stream, pa.concat_tables(kept), labels)
 
     @cached_property
     def known(self) -> np.ndarray:

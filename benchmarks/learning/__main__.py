@@ -1,4 +1,4 @@
-"""Does feedback make the queue better? python -m benchmarks.learning [--stream calls] [--accounts 600] [--seed 1]
+"""Does feedback make the queue better? ./run benchmark learning [--stream calls] [--accounts 600] [--seed 1]
 
 Two installs get the same simulated records. In one, every case gets a simulated verdict each day, victims' reports are
 imported each week, and the weekly challenger is promoted unless it did worse. The other gets no feedback.

@@ -22,7 +22,7 @@ from scoring.history import History
 from scoring.profile.layout import blank_profiles
 from scoring.streams import Stream
 
-MOST_IN_MEMORY = 600_000
+MOST_IN_MEMORY = 450_000
 MOST_LABELLED_ACCOUNTS = 2_000
 RELEARNED = timedelta(days=60)
 

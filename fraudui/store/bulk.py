@@ -14,7 +14,8 @@ from pgpq import ArrowToPostgresBinaryEncoder
 from psycopg.adapt import Dumper
 
 Parameters = Sequence[Any] | Mapping[str, Any]
-STREAMED_BYTES = 16 * 2**20
+STREAMED_BYTES = 4 * 2**20
+"""Arrow reads dozens of blocks ahead."""
 _BIGINT = psycopg.postgres.types["int8"]
 
 
