@@ -8,7 +8,7 @@ import pyarrow as pa
 from benchmarks.learning.world import World
 from scoring.clock import DAY, to_micros
 from scoring.columns import to_array
-from scoring.learn.evaluation import EPISODE_GAP_DAYS
+from scoring.episodes import episode_openings
 from scoring.reconcile import account_keys
 from scoring.reference import rarity_at
 from scoring.streams import STREAMS
@@ -36,8 +36,7 @@ class Ranks:
 
     def false_cases(self, cut: float = CUT) -> int:
         past = self.honest.filter(to_array(self.honest["score"]) >= cut)
-        goes_on = (np.diff(to_array(past["account_key"])) == 0) & (np.diff(to_array(past["day"])) <= EPISODE_GAP_DAYS)
-        return len(past) - int(goes_on.sum())
+        return int(episode_openings(to_array(past["account_key"]), to_array(past["day"])).sum())
 
 
 def ranks_of(world: World, peaks: pa.Table, first_day: int) -> Ranks:

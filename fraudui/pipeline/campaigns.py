@@ -9,13 +9,14 @@ from django.db.models import Min, Q
 from fraudui.cases.models import Case, HistoryEntry, Verdict
 from fraudui.pipeline import locks
 from fraudui.pipeline.case_states import add_evidence, due_time, mark_withdrawn, reopen
-from fraudui.pipeline.casework import EPISODE_GAP, refresh
+from fraudui.pipeline.casework import refresh
 from fraudui.store import bulk
 from fraudui.store.models import Import, ShardBatch
 from scoring.clock import to_datetime, to_micros
 from scoring.columns import holds, to_array, to_times, with_columns
 from scoring.derived import with_shared_values
 from scoring.engine import Scored
+from scoring.episodes import EPISODE_GAP
 from scoring.reconcile import event_schema
 from scoring.streams import Stream
 from scoring.streams.declaration import Link

@@ -16,9 +16,9 @@ from scoring.breakdown import LEAST_SIGNAL, Breakdown
 from scoring.clock import DAY, NEVER, SECOND, to_datetime, to_micros
 from scoring.columns import to_array
 from scoring.engine import Scored
+from scoring.episodes import EPISODE_GAP
 from scoring.streams import STREAMS
 
-EPISODE_GAP = 2 * DAY
 ECHO = DAY
 """For this long, what was decided still fills the account's windows."""
 REOPENS_WITHIN = 30 * DAY

@@ -27,6 +27,8 @@ def apply_label_entries(stream: Stream, sequencer: Sequencer, entries: list[LogE
     case_of = {pk: label.case_id for pk, label in stored.items()}
     entries = list(next(groupby(entries, lambda entry: case_of.get(entry.subject)))[1])
     sequencer.position = entries[-1].position
+    taken = LogEntry.objects.filter(stream=stream.name, position__range=(entries[0].position, sequencer.position))
+    taken.update(clock=sequencer.clock)
     rows = [
         vars(label) | {"sign": -1 if label.retracted_position == entry.position else 1}
         for entry in entries

@@ -5,6 +5,7 @@ from functools import lru_cache
 
 import pyarrow as pa
 
+from fraudui.labels.scoring import STOOD
 from fraudui.store import bulk
 from fraudui.store.models import Sequencer, ShardBatch
 from fraudui.tuning.models import Version
@@ -71,8 +72,7 @@ def honest_peaks(stream: Stream, position: int) -> pa.Table:
         f"""SELECT {bulk.column_list(PEAKS.names)} FROM store_peak peak
             WHERE stream = %(stream)s AND settled AND NOT EXISTS (
                 SELECT FROM labels_label label
-                WHERE label.account_key = peak.account_key AND label = 'fraud'
-                AND position <= %(now)s AND coalesce(retracted_position > %(now)s, true)
+                WHERE label.account_key = peak.account_key AND label = 'fraud' AND {STOOD}
                 AND date '1970-01-01' + day BETWEEN start::date AND "end"::date)
             ORDER BY day DESC, account_key LIMIT {MOST_PEAKS}""",
         {"stream": stream.name, "now": position},

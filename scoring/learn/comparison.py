@@ -10,9 +10,10 @@ from scoring.clock import DAY
 from scoring.columns import to_array, with_columns
 from scoring.configuration import Configuration
 from scoring.engine import detect
+from scoring.episodes import episode_openings
 from scoring.history import History
 from scoring.labelling import on_labelled_days, only
-from scoring.learn.evaluation import CAUGHT, ECHO, EPISODE_GAP_DAYS, Evaluation, incidents_of
+from scoring.learn.evaluation import CAUGHT, ECHO, Evaluation, incidents_of
 from scoring.learn.shortfall import Shortfall
 from scoring.outcomes import outcomes_of
 from scoring.reference import risk_of
@@ -82,8 +83,7 @@ def _cases(sides: dict[str, Evaluation], labels: pa.Table) -> pa.Table:
     rows = np.flatnonzero(queued["live"] | queued["draft"])
     rows = rows[np.lexsort((live.days[rows], live.accounts[rows]))]
     accounts, days, starts = live.accounts[rows], live.days[rows], to_array(live.outcomes["start"])[rows]
-    opens = np.ones(len(rows), bool)
-    opens[1:] = (accounts[1:] != accounts[:-1]) | (np.diff(days) > EPISODE_GAP_DAYS)
+    opens = episode_openings(accounts, days)
 
     def highest(values: np.ndarray) -> np.ndarray:
         return np.maximum.reduceat(values, np.flatnonzero(opens))

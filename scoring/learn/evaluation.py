@@ -9,13 +9,13 @@ import pyarrow as pa
 
 from scoring.clock import DAY, FOREVER, NEVER
 from scoring.columns import to_array, to_codes, to_times, with_columns
+from scoring.episodes import EPISODE_GAP, episode_openings
 from scoring.labelling import covered, on_labelled_days, only
 from scoring.outcomes import in_queue
 from scoring.peaks import groups_of, highest_of
 from scoring.reference import risk_of
 
 BLEND = "score"
-EPISODE_GAP_DAYS = 2
 MOST_DAYS_A_CASE = 30
 ECHO = DAY
 """A case this soon after an incident is that incident's, though it came too late to catch it."""
@@ -60,7 +60,7 @@ def incidents_of(labels: pa.Table) -> pa.Table:
     for row, (key, start, end) in enumerate(
         zip(*(to_array(fraud[name]) for name in ("account_key", "start", "end")), strict=True)
     ):
-        if key == last and start <= ends[-1] + EPISODE_GAP_DAYS * DAY:
+        if key == last and start <= ends[-1] + EPISODE_GAP:
             ends[-1] = max(ends[-1], end)
         else:
             last = key
@@ -157,11 +157,7 @@ class Evaluation:
 
     def _episodes(self, rows: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         rows = rows[np.lexsort((self.days[rows], self.accounts[rows]))]
-        opens = np.ones(len(rows), bool)
-        opens[1:] = (self.accounts[rows][1:] != self.accounts[rows][:-1]) | (
-            np.diff(self.days[rows]) > EPISODE_GAP_DAYS
-        )
-        return rows, opens
+        return rows, episode_openings(self.accounts[rows], self.days[rows])
 
     def _figures(
         self, name: str, queued: np.ndarray, own: np.ndarray | None = None, campaigns: tuple[int, int] = (0, 0)

@@ -11,7 +11,11 @@ from fraudui.labels.models import Label
 from fraudui.lists.actions import add_entries, remove_entries
 from fraudui.lists.models import Entry
 from fraudui.pipeline import crowd
+from fraudui.pipeline.history import sample_of
 from fraudui.store.models import CrowdPart, Peak
+from scoring.configuration import Configuration
+from scoring.engine import detect
+from scoring.streams import STREAMS
 from tests.pipeline.feeding import account_key, feed, open_accounts, peaks, settle, start_again
 from tests.scoring.engine.campaigns import one_ring_wave, stuffing
 from tests.scoring.engine.traffic import DAYS, at, call, local_number, users
@@ -71,6 +75,22 @@ def test_a_label_gives_the_frauds_range_a_reputation_until_it_is_taken_back():
 
     assert links_score("after") > 3
     assert links_score("before") == links_score("friend") == links_score("later") == 0
+
+
+def test_studies_give_a_verdict_on_old_events_to_the_same_records_as_live_scoring_did():
+    feed([call("victim", at(1, nth), f"+3361234500{nth}") for nth in range(4)])
+    feed([call("before", at(2), "+33612345099")])
+    period = {"start": at(1), "end": at(1, 5), "known_at": timezone.now()}
+    record_label(Label(stream="calls", account="victim", account_key=account_key("victim"), label="fraud", **period))
+    feed([call("after", at(3), "+33612345098")])
+
+    ((_, inputs),) = sample_of(STREAMS["calls"], at(0), at(4)).history.batches()
+    studied = dict(
+        zip(inputs.deltas["account"].to_pylist(), detect(inputs, Configuration()).scores["links"], strict=True)
+    )
+    assert studied["before"] == links_score("before") == 0
+    assert studied["after"] == pytest.approx(links_score("after"))
+    assert studied["after"] > 3
 
 
 def test_a_list_acts_from_its_place_in_the_log_until_its_removal():

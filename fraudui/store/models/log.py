@@ -31,6 +31,7 @@ class LogEntry(models.Model):
     earliest = models.DateTimeField(null=True)
     latest = models.DateTimeField(null=True)
     backfill = models.BooleanField(default=False)
+    clock = models.DateTimeField(null=True, help_text="For a label, the sequencer's clock when it took effect.")
 
     def __str__(self) -> str:
         return f"{self.stream} {self.position}: {self.kind}"
