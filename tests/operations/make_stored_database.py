@@ -18,7 +18,8 @@ LISTED_MERCHANT = "a listed merchant"
 WAITING_FOR_SHARDS, WAITING_IN_LOG = 20, 10
 
 
-def main():
+def write(file, fill):
+    """`fill` works on an empty install, and may give more members for the file, by name."""
     with tempfile.TemporaryDirectory(prefix="fraudui-stored-") as folder:
         for name in "DATABASE_URL", "BROKER_URL", "FRAUDUI_SECRET_KEY":
             os.environ.pop(name, None)
@@ -29,13 +30,15 @@ def main():
         from fraudui.stack.command import ready_database
 
         with ready_database():
-            fill()
+            more = fill() or {}
             write_backup(backup := Path(folder, "backup.zip"))
-        FILE.parent.mkdir(exist_ok=True)
-        with ZipFile(backup) as members, ZipFile(FILE, "w", ZIP_DEFLATED) as smaller:
+        file.parent.mkdir(exist_ok=True)
+        with ZipFile(backup) as members, ZipFile(file, "w", ZIP_DEFLATED) as smaller:
             for name in members.namelist():
                 smaller.writestr(name, members.read(name))
-    print(f"{FILE}: {FILE.stat().st_size:,} bytes")
+            for name, text in more.items():
+                smaller.writestr(name, text)
+    print(f"{file}: {file.stat().st_size:,} bytes")
 
 
 def fill():
@@ -73,4 +76,4 @@ def fill():
 
 
 if __name__ == "__main__":
-    main()
+    write(FILE, fill)
