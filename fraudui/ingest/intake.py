@@ -62,11 +62,16 @@ class Intake:
         )
 
     def parse(self, raw: RawTable, received: datetime) -> Parsed:
-        reading = self.with_defaults
-        parsed = read.parse(raw, reading, received, Lookups(self.rates, tuple(settings.GEOIP_FILES)))
+        return self.with_details(self.parse_without_details(raw, received))
+
+    def parse_without_details(self, raw: RawTable, received: datetime) -> Parsed:
+        """Any thread may call it."""
+        return read.parse(raw, self.with_defaults, received, Lookups(self.rates, tuple(settings.GEOIP_FILES)))
+
+    def with_details(self, parsed: Parsed) -> Parsed:
         if self.details_of is None:
             return parsed
-        details = self.details_of(reading.namespace, parsed.records["account"].unique())
+        details = self.details_of(self.reading.namespace, parsed.records["account"].unique())
         return replace(parsed, records=with_account_details(parsed.records, details))
 
     def parse_all(self, raws: list[RawTable], received: datetime) -> list[tuple[RawTable, Parsed]]:

@@ -1,9 +1,9 @@
 """Stores files as imports, with what is needed to read them again."""
 
+from contextlib import closing
 from dataclasses import replace
 from datetime import datetime
 from functools import partial
-from itertools import starmap
 from typing import Any
 
 import pyarrow.compute as pc
@@ -16,6 +16,7 @@ from fraudui.pipeline.accept import Delivery, deliver, deliver_in_parts
 from fraudui.store.models import Import
 from fraudui.store.payloads import pack
 from scoring.read import parts
+from scoring.read.ahead import one_ahead
 from scoring.read.raw_file import RawFile
 from scoring.reading import Parsed, RawTable
 from scoring.reconcile.backlog import Backlog
@@ -44,17 +45,21 @@ class FileStorer:
         self._origins: dict[str, Import] = {}
 
     def store(self, file: RawFile, intake: Intake, replaces: Import | None = None, **details: Any) -> Delivery:
-        parse = partial(intake.parse, received=self.received)
+        parse = partial(intake.parse_without_details, received=self.received)
         # Rows that a watcher numbered came in one piece, and are numbered as a whole again.
         is_watched = replaces is not None and replaces.channel == Import.Channel.WATCH
         if len(file) <= parts.rows_in_a_part(file) or is_watched:
             raw = RawTable(file.name, file.between(0, len(file)))
-            parsed = with_repeats_of(replaces, parse(raw)) if replaces else parse(raw)
+            parsed = intake.with_details(parse(raw))
+            parsed = with_repeats_of(replaces, parsed) if replaces else parsed
             delivery = self._put_aside(store_table(raw, parsed, intake, received=self.received, **details), parsed)
             self._remember(raw, parsed)
         else:
-            pieces = starmap(self._remember, parts.parse_in_parts(file, parse))
-            delivery = deliver_in_parts(file, pieces, intake.reading, self._spool, received=self.received, **details)
+            with closing(one_ahead(parts.parse_in_parts(file, parse))) as read:
+                pieces = (self._remember(raw, intake.with_details(parsed)) for raw, parsed in read)
+                delivery = deliver_in_parts(
+                    file, pieces, intake.reading, self._spool, received=self.received, **details
+                )
             _keep_provenance(delivery.origin, intake, {})
         self._origins[delivery.origin.format] = delivery.origin
         return delivery

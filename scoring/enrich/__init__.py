@@ -2,12 +2,13 @@
 
 import pyarrow as pa
 
+from scoring.columns import whole
 from scoring.enrich.addresses import plain_addresses, plain_networks
 from scoring.enrich.agents import browsers_and_systems
-from scoring.enrich.columns import per_value
 from scoring.enrich.countries import country_code, country_name, currency_code
 from scoring.reading import Lookups, Reading
 from scoring.streams import Stream
+from scoring.texts import per_value
 
 __all__ = ["country_name", "enrich"]
 
@@ -25,8 +26,8 @@ def enrich(stream: Stream, records: pa.Table, reading: Reading, lookups: Lookups
 def _calls(records: pa.Table, reading: Reading, lookups: Lookups) -> dict[str, pa.Array]:
     from scoring.enrich.calls import destinations  # The numbering plans take a while to import.
 
-    addresses = plain_addresses(records["ip"].combine_chunks())
-    place = _located(addresses, {"country": records["origin"].combine_chunks()}, lookups)
+    addresses = plain_addresses(whole(records["ip"]))
+    place = _located(addresses, {"country": whole(records["origin"])}, lookups)
     return {
         **destinations(records, reading, lookups.rates),
         "ip": addresses,
@@ -36,8 +37,8 @@ def _calls(records: pa.Table, reading: Reading, lookups: Lookups) -> dict[str, p
 
 
 def _logins(records: pa.Table, reading: Reading, lookups: Lookups) -> dict[str, pa.Array]:
-    addresses = plain_addresses(records["ip"].combine_chunks())
-    stated = {"asn": plain_networks(records["asn"].combine_chunks()), "country": records["country"].combine_chunks()}
+    addresses = plain_addresses(whole(records["ip"]))
+    stated = {"asn": plain_networks(whole(records["asn"])), "country": whole(records["country"])}
     place = _located(addresses, stated, lookups)
     return {
         **browsers_and_systems(records["user_agent"]),

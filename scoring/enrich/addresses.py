@@ -4,8 +4,9 @@ import ipaddress
 import re
 
 import pyarrow as pa
+import pyarrow.compute as pc
 
-from scoring.enrich.columns import matches, per_odd_value
+from scoring.texts import matches, rewrite
 
 OCTET = r"(?:25[0-5]|2[0-4]\d|1\d\d|[1-9]?\d)"
 WITH_PORT = re.compile(r"\[(.+)\](?::\d+)?|([\d.]+):\d+")
@@ -14,11 +15,15 @@ NETWORK_NUMBER = re.compile(r"(?:ASN?\s*)?0*(\d+)(?:\.0)?(?:\s.*)?", re.IGNORECA
 
 
 def plain_addresses(addresses: pa.Array) -> pa.Array:
-    return per_odd_value(addresses, matches(addresses, rf"{OCTET}(?:\.{OCTET}){{3}}"), _plain_address)
+    return rewrite(addresses, _unlike(addresses, rf"{OCTET}(?:\.{OCTET}){{3}}"), _plain_address)
 
 
 def plain_networks(networks: pa.Array) -> pa.Array:
-    return per_odd_value(networks, matches(networks, r"[1-9]\d*"), _plain_network)
+    return rewrite(networks, _unlike(networks, r"[1-9]\d*"), _plain_network)
+
+
+def _unlike(text: pa.Array, tidy: str) -> pa.Array:
+    return pc.and_not(text.is_valid(), matches(text, tidy))
 
 
 def _plain_address(written: str) -> str:

@@ -5,7 +5,7 @@ from functools import lru_cache
 
 import pyarrow as pa
 
-from scoring.enrich.columns import distinct
+from scoring.texts import distinct
 
 LONGEST_AGENT = 1000
 """Whoever signs in chooses the text, so the work spent on it is bounded."""

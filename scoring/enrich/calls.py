@@ -3,21 +3,22 @@
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from scoring.enrich.columns import matches, only
+from scoring.columns import whole
 from scoring.enrich.countries import country_code
 from scoring.enrich.dear import CHEAP_SERVICE_NUMBERS, country_of, is_abroad, is_dear
 from scoring.enrich.dialling import bare, to_e164
 from scoring.enrich.ranges import ranges_of
 from scoring.enrich.rates import deck_of
 from scoring.reading import Reading
+from scoring.texts import matches, only
 
 EXTENSION = r"\d{1,6}|[*#][\d*#]*"
 
 
 def destinations(records: pa.Table, reading: Reading, rates: pa.Table | None) -> dict[str, pa.Array]:
     home = country_code(reading.region or "")
-    written = records["number"].combine_chunks()
-    outgoing = pc.not_equal(records["direction"].combine_chunks(), "in").fill_null(True)
+    written = whole(records["number"])
+    outgoing = pc.not_equal(whole(records["direction"]), "in").fill_null(True)
     numbers = bare(written)
     digits = to_e164(numbers, outgoing, home, reading.outside_prefix)
     ranges, places = ranges_of(digits)
@@ -38,8 +39,8 @@ def destinations(records: pa.Table, reading: Reading, rates: pa.Table | None) ->
     if rates is not None:
         deck = deck_of(rates)
         prices = pa.array(deck.price(digits), from_pandas=True)
-        costs = records["cost"].combine_chunks()
-        minutes = pc.divide(records["duration"].combine_chunks(), 60.0)
+        costs = whole(records["cost"])
+        minutes = pc.divide(whole(records["duration"]), 60.0)
         estimates = only(pc.and_(outgoing, costs.is_null()), pc.multiply(prices, minutes))
         columns["cost"] = pc.coalesce(costs, estimates)
         columns["estimated"] = estimates.is_valid()

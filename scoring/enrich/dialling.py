@@ -13,9 +13,9 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from phonenumbers import PhoneMetadata
 
-from scoring.enrich.columns import matches, only, per_value
 from scoring.enrich.ranges import Range, calling_codes, first_four, left_aligned, national_lengths, ranges_of
 from scoring.reading import ReadError
+from scoring.texts import matches, only, per_value
 
 Reader = Callable[[pa.Array], pa.Array]
 
@@ -66,7 +66,10 @@ def _first(numbers: pa.Array, found: pa.Array, readers: list[Reader]) -> pa.Arra
         unread = pc.and_(found.is_null(), numbers.is_valid())
         if not unread.true_count:
             break
-        found = pc.replace_with_mask(found, unread, read(numbers.filter(unread)))
+        if unread.true_count == len(numbers):
+            found = read(numbers)
+        else:
+            found = pc.replace_with_mask(found, unread, read(numbers.filter(unread)))
     return found
 
 

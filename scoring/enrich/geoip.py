@@ -10,8 +10,8 @@ import maxminddb
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from scoring.enrich.columns import distinct, only
 from scoring.reading import ReadError
+from scoring.texts import distinct, only
 
 # Where MaxMind, DB-IP and IPinfo keep each fact.
 PLACES = {

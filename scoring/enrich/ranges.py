@@ -15,7 +15,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from phonenumbers import PhoneMetadata
 
-from scoring.enrich.columns import distinct
+from scoring.texts import distinct
 
 LONGEST = 15
 POWERS = 10 ** np.arange(LONGEST + 1, dtype=np.int64)

@@ -6,8 +6,8 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from scoring.enrich.columns import matches
 from scoring.enrich.ranges import LONGEST, POWERS, calling_codes, first_four, left_aligned
+from scoring.texts import matches
 
 DEAR_MULTIPLE = 10
 

@@ -3,12 +3,12 @@
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from scoring.enrich.columns import matches, only
 from scoring.formats.asterisk_records import DISPOSITIONS, translate_records
 from scoring.formats.cells import SAMPLE, Cells, among, by_position, every, mostly, some
 from scoring.formats.format import Format, Translation
 from scoring.reading import Reading
 from scoring.streams import CALLS
+from scoring.texts import matches, only
 
 CALL = ("channel", "dstchannel", "lastapp", "lastdata", "start", "answer", "end", "duration", "billsec", "disposition")
 MASTER = ("accountcode", "src", "dst", "dcontext", "clid", *CALL, "amaflags")

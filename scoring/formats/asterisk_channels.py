@@ -7,7 +7,6 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from scoring.enrich.columns import matches, only
 from scoring.formats.asterisk_clock import id_epochs
 from scoring.formats.asterisk_parties import DIALLED_OUTSIDE, parties
 from scoring.formats.cells import SAMPLE, Cells, among, every, found, joined, mostly, numbers, some
@@ -15,6 +14,7 @@ from scoring.formats.format import Format, Translation
 from scoring.formats.times import seconds, time_column
 from scoring.reading import ReadError, Reading
 from scoring.streams import CALLS
+from scoring.texts import matches, only
 
 # `core show channels concise`. An application's arguments can hold the separator, so the line is read from both ends.
 CONCISE = (

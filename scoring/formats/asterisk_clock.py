@@ -6,10 +6,10 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from scoring.enrich.columns import distinct, matches, only
 from scoring.formats.cells import numbers
 from scoring.formats.times import readings, seconds
 from scoring.reading import Reading
+from scoring.texts import distinct, matches, only
 
 QUARTER_HOUR, HOUR, DAY = 900, 3600, 86400
 SLACK = 5

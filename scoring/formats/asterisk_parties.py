@@ -5,9 +5,9 @@ from dataclasses import dataclass
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from scoring.enrich.columns import distinct, matches, only
 from scoring.formats.cells import Cells, among, every, found, joined, same, some, unless
 from scoring.formats.parties import directions, forward_id, is_extension, is_outside, named_in, same_number
+from scoring.texts import distinct, matches, only
 
 TRUNK_CONTEXTS = (
     r"(?i)(?:from[-_](?:trunk|pstn|did|external|sip-external|dahdi|outside)|ext-did|incoming|inbound|public).*"

@@ -5,13 +5,13 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from scoring.clock import SECOND
-from scoring.enrich.columns import only
 from scoring.formats.asterisk_clock import starts
 from scoring.formats.asterisk_parties import parties
-from scoring.formats.cells import Cells, among, flags, joined, looked_up, numbers
+from scoring.formats.cells import Cells, among, joined, looked_up, numbers
 from scoring.formats.format import Translation
 from scoring.formats.times import first_known, readings, time_column
 from scoring.reading import Reading
+from scoring.texts import flags, only
 
 DISPOSITIONS = {
     "ANSWERED": "answered",

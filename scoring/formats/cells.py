@@ -8,7 +8,8 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from scoring.enrich.columns import matches, only
+from scoring.columns import whole
+from scoring.texts import matches, only, trimmed, without
 
 SAMPLE = 50
 """How many rows a format looks at to recognise a file."""
@@ -33,7 +34,7 @@ class Cells:
         """For each row, the first of these columns that it has a value in."""
         places = [place for name in names for place in self.places.get(_plain(name), ())]
         for place in set(places) - self.cleaned.keys():
-            self.cleaned[place] = filled(self.table.column(place).combine_chunks())
+            self.cleaned[place] = filled(whole(self.table.column(place)))
         return reduce(pc.coalesce, (self.cleaned[place] for place in places)) if places else nothing(len(self))
 
     def has(self, *names: str) -> bool:
@@ -63,12 +64,11 @@ def nothing(length: int) -> pa.Array:
 
 
 def filled(column: pa.Array) -> pa.Array:
-    column = pc.ascii_trim_whitespace(column)
-    return unless(column, *NO_VALUE)
+    return without(trimmed(column), NO_VALUE)
 
 
 def unless(column: pa.Array, *placeholders: str) -> pa.Array:
-    return only(pc.invert(among(column, placeholders)), column)
+    return without(column, placeholders)
 
 
 def among(column: pa.Array, values: Iterable[str]) -> pa.Array:
@@ -105,10 +105,6 @@ def numbers(column: pa.Array) -> np.ndarray:
     """NaN where the text is no plain number."""
     plain = only(matches(column, r"\d{1,18}(?:\.\d+)?"), column)
     return plain.cast(pa.float64()).to_numpy(zero_copy_only=False)
-
-
-def flags(condition: pa.Array) -> np.ndarray:
-    return condition.to_numpy(zero_copy_only=False)
 
 
 def as_text(values: np.ndarray) -> pa.Array:

@@ -5,12 +5,12 @@ import ipaddress
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from scoring.enrich.columns import matches, only, per_value
 from scoring.formats.cells import Cells, among, every, joined, same, some, unless
 from scoring.formats.format import Format, Translation
 from scoring.formats.parties import directions, forward_id, is_extension, is_outside, named_in
 from scoring.reading import Reading
 from scoring.streams import CALLS
+from scoring.texts import matches, only, per_value
 
 OWN_DEVICE = r"(?i)(?:SEP|ATA|AN)[0-9A-F]{12,13}|(?:CSF|TCT|BOT|TAB|CIPC|CiscoUM|CFB).*"
 """Desk phones, analogue ports, soft phones, voicemail and conference bridges, as Cisco names them."""

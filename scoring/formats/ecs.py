@@ -3,11 +3,11 @@
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from scoring.enrich.columns import matches
 from scoring.formats.cells import Cells, among, every, first_names
 from scoring.formats.format import Format, Translation
 from scoring.reading import Reading
 from scoring.streams import LOGINS
+from scoring.texts import matches
 
 COPIED = {
     "id": ("event.id",),

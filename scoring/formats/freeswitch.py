@@ -4,13 +4,13 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from scoring.enrich.columns import matches, only
 from scoring.formats.cells import SAMPLE, Cells, among, by_position, every, found, mostly, some
 from scoring.formats.format import Format, Translation
 from scoring.formats.freeswitch_causes import statuses
 from scoring.formats.parties import directions, is_extension, is_outside, named_in, same_number
 from scoring.reading import Reading
 from scoring.streams import CALLS
+from scoring.texts import matches, only
 
 TIMES = ("start_stamp", "answer_stamp", "end_stamp", "duration", "billsec", "hangup_cause")
 EXAMPLE = (

@@ -5,13 +5,13 @@ from urllib.parse import unquote
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from scoring.enrich.columns import matches, only, per_odd_value
 from scoring.formats.cells import Cells, among, every, found, same, some, unless
 from scoring.formats.format import Format, Translation
 from scoring.formats.freeswitch_causes import statuses
 from scoring.formats.parties import directions, is_outside, named_in, same_number
 from scoring.reading import Reading
 from scoring.streams import CALLS
+from scoring.texts import characters, contains, matches, only, rewrite
 
 STOCK_TRUNKS = ("external", "external-ipv6", "gateway")
 BRIDGE = r"sofia/(?:gateway/[^/]+|[^/]+)/(?:sip:)?(?P<it>[^@,|;]+)"
@@ -22,7 +22,7 @@ class Variables(Cells):
 
     def __call__(self, *names: str) -> pa.Array:
         column = super().__call__(*names)
-        return per_odd_value(column, pc.invert(pc.match_substring(column, "%")), unquote)
+        return rewrite(column, contains(column, "%"), unquote) if b"%" in characters(column) else column
 
 
 def recognises(table: pa.Table) -> bool:

@@ -3,11 +3,11 @@
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from scoring.enrich.columns import only
 from scoring.formats.cells import SAMPLE, Cells, among, every, found, looked_up, some, unless
 from scoring.formats.format import Format, Translation
 from scoring.reading import Reading
 from scoring.streams import LOGINS
+from scoring.texts import only
 
 STATUSES = {"LOGIN": "success", "LOGIN_ERROR": "failure"}
 # Other errors, such as an expired page or a wrong redirect address, test no password.

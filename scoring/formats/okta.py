@@ -3,11 +3,11 @@
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from scoring.enrich.columns import only
 from scoring.formats.cells import Cells, among, every, first_names, looked_up, unless
 from scoring.formats.format import Format, Translation
 from scoring.reading import Reading
 from scoring.streams import LOGINS
+from scoring.texts import only
 
 COPIED = {
     "id": ("uuid",),

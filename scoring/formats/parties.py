@@ -6,8 +6,8 @@ from collections.abc import Sequence
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from scoring.enrich.columns import matches, only
 from scoring.formats.cells import joined, same, some
+from scoring.texts import matches, only
 
 OUTSIDE_NUMBER = r"\+?\d{7,}#?"
 

@@ -6,7 +6,6 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from scoring.enrich.columns import only
 from scoring.formats.asterisk_records import translate_records
 from scoring.formats.cells import Cells, among, as_text, every, joined, numbers
 from scoring.formats.format import Format, Translation
@@ -15,6 +14,7 @@ from scoring.formats.radius_cisco import with_cisco_legs
 from scoring.formats.times import first_known, seconds, time_column
 from scoring.reading import Reading
 from scoring.streams import CALLS
+from scoring.texts import only
 
 RUNNING = ("Start", "Interim-Update", "Alive", "1", "3")
 FAILED = ("Failed", "15")

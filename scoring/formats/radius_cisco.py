@@ -6,12 +6,12 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from scoring.enrich.columns import matches, only
 from scoring.formats.cells import Cells, among, every, filled
 from scoring.formats.format import Translation
 from scoring.formats.parties import directions, named_in
 from scoring.formats.times import seconds, time_column
 from scoring.reading import Reading
+from scoring.texts import matches, only
 
 UNANSWERED_CAUSES = ("0", "10", "11", "12", "13", "1F")
 """Q.850's normal clearing, busy and no answer, in hexadecimal."""

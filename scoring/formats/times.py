@@ -5,9 +5,9 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from scoring.clock import NEVER, SECOND
-from scoring.enrich.columns import only
 from scoring.reading import ReadError, Reading
 from scoring.streams import TIMESTAMP
+from scoring.texts import only
 
 
 def readings(text: pa.Array, reading: Reading, zone: str | None) -> tuple[np.ndarray, np.ndarray]:

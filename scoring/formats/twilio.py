@@ -4,13 +4,13 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from scoring.enrich.columns import only
 from scoring.formats.cells import Cells, among, as_text, first_names, looked_up
 from scoring.formats.format import Format, Translation
 from scoring.formats.parties import directions
 from scoring.formats.times import seconds, time_column
 from scoring.reading import Reading
 from scoring.streams import CALLS
+from scoring.texts import only
 
 COPIED = {
     "id": ("parent_call_sid", "sid"),

@@ -6,7 +6,8 @@ from collections.abc import Mapping
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from scoring.read.arrays import NO_TEXT, matches, rewrite, whole
+from scoring.columns import whole
+from scoring.texts import NO_TEXT, contains, rewrite
 
 # Names repeat on every row, so the whole column can outgrow one Arrow array.
 _ROWS_AT_ONCE = 65_536
@@ -32,7 +33,7 @@ def _members(name: str, values: pa.Array) -> pa.Array:
     """Each with a comma before it."""
     text = pc.utf8_trim_whitespace(whole(values).cast(pa.string()))
     text = pc.if_else(pc.equal(text, ""), NO_TEXT, text)
-    if matches(text, r'[\x00-\x1f"\\]').any():
+    if contains(text, r'[\x00-\x1f"\\]').any():
         text = pc.replace_substring(pc.replace_substring(text, "\\", "\\\\"), '"', '\\"')
-        text = rewrite(text, matches(text, r"[\x00-\x1f]"), lambda value: value.translate(_CONTROL_ESCAPES))
+        text = rewrite(text, contains(text, r"[\x00-\x1f]"), lambda value: value.translate(_CONTROL_ESCAPES))
     return pc.binary_join_element_wise(f',{json.dumps(name, ensure_ascii=False)}:"', text, '"', "")

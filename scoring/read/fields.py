@@ -7,7 +7,6 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from scoring.clock import DAY, NEVER, SECOND
-from scoring.read.arrays import NO_TEXT, flags, present
 from scoring.read.values import clock_change
 from scoring.read.values.cells import Cells
 from scoring.read.values.choices import read_choices, says_missed
@@ -17,6 +16,7 @@ from scoring.read.values.money import currencies_shown, read_currencies, read_mo
 from scoring.read.values.numbers import Decimals
 from scoring.read.values.times import Calendar, read_times, to_timestamps
 from scoring.streams import Field, Kind, Stream
+from scoring.texts import NO_TEXT, flags, present
 
 LONGEST_CALL_DAYS = 31
 MOST_MONEY = 1e12
@@ -41,9 +41,11 @@ def read_fields(
     values |= _read_times(stream, cells, values, calendar, now)
     count = len(values["account"])
     if stream.money:
-        shown = [currencies_shown(cells[stream.money], currency)] if stream.money in cells else []
         stated = values.get("currency", pa.nulls(count, pa.string()))
-        values["currency"] = pc.coalesce(stated, *shown, pa.scalar(currency, pa.string()))
+        if stated.null_count:
+            shown = [currencies_shown(cells[stream.money], currency)] if stream.money in cells else []
+            stated = pc.coalesce(stated, *shown, pa.scalar(currency, pa.string()))
+        values["currency"] = stated
     if stream.has_duration:
         values["status"] = _call_status(cells, values, count)
     return values

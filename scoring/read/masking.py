@@ -10,11 +10,12 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from scoring.columns import whole
 from scoring.read import cards, limits, names
-from scoring.read.arrays import matches, present, rewrite, whole
 from scoring.read.cards import Place
 from scoring.read.containers.rows import distinct_names, text_columns
 from scoring.reading import DAMAGE, LINE, Masking, RawTable
+from scoring.texts import contains, longest, present, rewrite
 
 WITHHELD = "(withheld: it may hold a dropped or masked column)"
 
@@ -47,7 +48,7 @@ def mask(raw: RawTable, masking: Masking) -> RawTable:
         if _is_named(header, masking.mask):
             cells = rewrite(cells, present(cells), partial(_value_token, masking))
         elif masking.drop or masking.mask:
-            cells = rewrite(cells, matches(cells, r'^\[.*":'), partial(_mask_json_members, masking))
+            cells = rewrite(cells, contains(cells, r'^\[.*":'), partial(_mask_json_members, masking))
         kept.append((mask_text(header, masking), cells))
     if kept and damaged.any() and (masking.drop or masking.mask):
         # Nobody can say which part of a damaged row is the secret.
@@ -65,11 +66,11 @@ def mask_text(text: str, masking: Masking) -> str:
 
 
 def _mask_cards(cells: pa.Array, place: Place, damaged: np.ndarray, masking: Masking) -> pa.Array:
-    if (pc.max(pc.binary_length(cells)).as_py() or 0) < 13:
+    if longest(cells) < 13:
         return cells
-    suspects = matches(cells, cards.SUSPECT)
+    suspects = contains(cells, cards.SUSPECT)
     if place is Place.IDENTIFIER and suspects.any():
-        suspects &= damaged | ~matches(cells, "^[0-9]+$")
+        suspects &= damaged | ~contains(cells, "^[0-9]+$")
     token = partial(_card_token, masking)
     cells = rewrite(cells, suspects & ~damaged, lambda text: cards.replace_cards(text, place, token))
     return rewrite(cells, suspects & damaged, lambda text: mask_text(text, masking))

@@ -9,7 +9,6 @@ import pyarrow.compute as pc
 
 from scoring.clock import DAY, NEVER
 from scoring.read import layout, names
-from scoring.read.arrays import matches, per_value, present
 from scoring.read.containers.rows import text_columns
 from scoring.read.settings import check_reading
 from scoring.read.values.cells import Causes, Cells, clean
@@ -20,6 +19,7 @@ from scoring.read.values.numbers import Decimals
 from scoring.read.values.times import Calendar, read_times, to_timestamps
 from scoring.read.values.zones import find_zone, require_zone
 from scoring.reading import DAMAGE, LINE, RawTable, ReadError, Reading
+from scoring.texts import contains, per_value, present
 
 _LABELS = ("fraud", "legit", "nonpayment")
 _NO_READING = Reading()
@@ -30,7 +30,7 @@ def read_rates(raw: RawTable, reading: Reading = _NO_READING) -> pa.Table:
     sheet = _Sheet(raw, reading, names.RATE_SPELLINGS, required=("prefix", "price"))
     written = sheet["prefix"]
     prefixes = pc.replace_substring_regex(read_identifiers(written), r"^(?:\+|00|011)|[ ()-]", "")
-    written.refuse(~matches(prefixes, r"^[1-9]\d{0,14}$"), "is not the start of an international number, such as 4420")
+    written.refuse(~contains(prefixes, r"^[1-9]\d{0,14}$"), "is not the start of an international number, such as 4420")
     # No call costs a thousand a minute in a currency that is written with a decimal point.
     prices = read_money(sheet["price"], Decimals(reading.decimal, usual="."))
     sheet["price"].refuse((prices < 0) | np.isinf(prices), "is not a price")
@@ -74,7 +74,7 @@ def read_labels(raw: RawTable, reading: Reading) -> pa.Table:
     start = read_times(sheet["start"], calendar).earlier
     end = read_times(sheet["end"], calendar).later
     known_at = read_times(sheet["known_at"], calendar).later
-    is_whole_day = (end != NEVER) & ~matches(sheet["end"].values, r":|\d{9}|^\d{5}[.,]|\dT\d")
+    is_whole_day = (end != NEVER) & ~contains(sheet["end"].values, r":|\d{9}|^\d{5}[.,]|\dT\d")
     end = np.where(is_whole_day, end + DAY - 1, end)
     has_period = present(accounts) & (start != NEVER) & (end != NEVER)
     sheet.causes.add(~present(ids) & ~has_period, "a label needs an id, or an account with a start and an end")

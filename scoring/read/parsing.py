@@ -8,9 +8,9 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from scoring.clock import to_micros
+from scoring.columns import whole
 from scoring.enrich import enrich
 from scoring.read import extra, totals
-from scoring.read.arrays import flags, matches, present, rewrite, whole
 from scoring.read.containers.rows import has_point_decimals, text_columns
 from scoring.read.fields import read_fields
 from scoring.read.layout import sound_rows
@@ -22,6 +22,7 @@ from scoring.read.values.times import Calendar
 from scoring.read.values.zones import require_zone
 from scoring.reading import DAMAGE, LINE, Lookups, Parsed, RawTable, ReadError, Reading
 from scoring.streams import Kind
+from scoring.texts import flags, present, without, without_nul
 
 _NO_LOOKUPS = Lookups()
 
@@ -78,7 +79,7 @@ def _cells(sources: Sources, causes: Causes) -> dict[str, Cells]:
             values = clean(values)
             if sources.format != TABLE:
                 # A format that decodes its values can make a NUL that the file did not hold.
-                values = rewrite(values, matches(values, r"\x00"), lambda text: text.replace("\0", "") or None)
+                values = without(without_nul(values), [""])
         cells[name] = Cells(sources.translation.origins.get(name, name), values, causes)
     return cells
 

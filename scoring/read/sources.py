@@ -8,11 +8,11 @@ import pyarrow.compute as pc
 
 from scoring.formats.format import Translation
 from scoring.read import layout, names
-from scoring.read.arrays import matches
 from scoring.read.settings import TABLE, wrong_stream
 from scoring.read.values.cells import clean
 from scoring.reading import ReadError, Reading
 from scoring.streams import STREAMS, Stream
+from scoring.texts import contains
 
 _CLOCK_ONLY = r"(?i)^\d{1,2}[:.]\d\d(?::\d\d(?:[.,]\d+)?)? ?(?:[ap]\.?m\.?)? ?(?:[a-z]{1,5}|[+-][\d:]+)?$"
 _SAMPLE = 100
@@ -100,7 +100,7 @@ def _date_and_clock(table: pa.Table, column: str) -> tuple[str, str] | None:
 
 def _holds_clocks(column: pa.ChunkedArray) -> bool:
     sample = clean(column[:_SAMPLE]).drop_null()
-    return 2 * matches(sample, _CLOCK_ONLY).sum() > len(sample)
+    return 2 * contains(sample, _CLOCK_ONLY).sum() > len(sample)
 
 
 def _date_and_clock_text(table: pa.Table, date: str, clock: str) -> tuple[pa.Array, pa.Array]:

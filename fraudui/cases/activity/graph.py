@@ -16,7 +16,6 @@ from fraudui.cases.models import Case
 
 Point = tuple[float, float]
 
-CENTRE = "centre"
 ROW_PIXELS = 25
 LONGEST_LABEL = 22
 CASE_COLUMN = 2.75

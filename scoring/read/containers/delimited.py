@@ -16,11 +16,11 @@ import pyarrow.compute as pc
 import pyarrow.csv
 
 from scoring.read import limits
-from scoring.read.arrays import matches
 from scoring.read.containers import rows
 from scoring.read.containers.header import ROWS_SEARCHED, Header, find_header, tidy
-from scoring.read.containers.text import filled_lines, join_lines, split_lines
+from scoring.read.containers.text import filled_lines, join_lines, lines_at, split_lines
 from scoring.reading import LINE
+from scoring.texts import contains
 
 _SEPARATORS = ",;\t|"
 _MOST_LINES_IN_A_ROW = 200
@@ -120,17 +120,18 @@ class _Sheet:
         for _ in range(1 if header.cells else _MOST_WIDTHS_FOR_ARROW):
             if len(indices) < _FEWEST_LINES_FOR_ARROW or not 1 < width <= _WIDEST_ROW_FOR_ARROW:
                 break
-            lines = self.lines.take(indices)
+            lines = lines_at(self.lines, indices)
             cell = f'(?:"(?:[^"]|"")*"|[^"{self.separator}]*)'
-            plain = matches(lines, f"^{cell}(?:[{self.separator}]{cell}){{{width - 1}}}$")
+            plain = contains(lines, f"^{cell}(?:[{self.separator}]{cell}){{{width - 1}}}$")
             if not plain.all():
                 # One of FreeSWITCH's templates has a space before a quote on every line, which Arrow cannot read.
-                spaced = ~plain & matches(lines, f'^"[^"]*"(?:[{self.separator}] ?"[^"]*"){{{width - 1}}}$')
+                spaced = ~plain & contains(lines, f'^"[^"]*"(?:[{self.separator}] ?"[^"]*"){{{width - 1}}}$')
                 if spaced.any():
                     closed_up = pc.replace_substring(lines, f'"{self.separator} "', f'"{self.separator}"')
                     lines, plain = pc.if_else(spaced, closed_up, lines), plain | spaced
             if plain.any():
-                parts.append(self._read_with_arrow(lines.filter(plain), indices[plain], header.column_names(width)))
+                chosen = lines_at(lines, np.flatnonzero(plain))
+                parts.append(self._read_with_arrow(chosen, indices[plain], header.column_names(width)))
             indices = indices[~plain]
             # With no header, a change of the switch's settings changes the width in the middle of the file.
             width = len(self._cells(self.line(indices[len(indices) // 2])) or ()) if len(indices) else 0

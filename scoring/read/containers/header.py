@@ -10,9 +10,9 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from scoring.read import limits, names
-from scoring.read.arrays import flags
 from scoring.read.containers.rows import distinct_names
 from scoring.reading import DAMAGE, LINE
+from scoring.texts import flags, longest
 
 ROWS_SEARCHED = 50
 _FEWEST_CELLS_UNDER_A_TITLE = 8
@@ -87,6 +87,6 @@ def tidy(rows: pa.Table, header: Header) -> pa.Table:
     void = [
         name
         for cell, name in zip(header.cells, rows.column_names, strict=False)
-        if not cell.strip() and name not in (LINE, DAMAGE) and not pc.max(pc.binary_length(rows[name])).as_py()
+        if not cell.strip() and name not in (LINE, DAMAGE) and not longest(rows[name])
     ]
     return (rows.filter(~repeats) if repeats.any() else rows).drop_columns(void)

@@ -10,7 +10,7 @@ import pyarrow as pa
 
 from scoring.read import limits
 from scoring.read.containers import json_documents, json_records, rows
-from scoring.read.containers.text import filled_lines, split_lines, to_utf8
+from scoring.read.containers.text import filled_lines, lines_at, split_lines, to_utf8
 from scoring.reading import ReadError
 
 _OPENING = re.compile(rb'\s*(?:\{|\[\s*(?:[\[\]{"]|null|$|\d+\s*[,\]]))')
@@ -39,7 +39,7 @@ def read_pieces(pieces: Iterable[bytes]) -> Iterator[pa.Table]:
         lines = split_lines(piece, lines_before)
         filled = filled_lines(lines)
         with _within_depth():
-            table = json_records.read(lines.take(filled), lines_before + filled + 1, shape)
+            table = json_records.read(lines_at(lines, filled), lines_before + filled + 1, shape)
         yield rows.with_point_decimals(table)
         lines_before += len(lines) - 1
 

@@ -8,10 +8,11 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from scoring.columns import whole
 from scoring.read import limits
-from scoring.read.arrays import flags, rewrite, whole
 from scoring.read.containers import rows
 from scoring.reading import ReadError
+from scoring.texts import without_nul
 
 _MARK = b"PAR1"
 _BATCH_ROWS = 20_000
@@ -81,7 +82,7 @@ def _as_text(values: pa.Array) -> pa.Array:
         values = pa.array([_object_as_text(value) for value in values.to_pylist()], pa.string())
     text = values.cast(pa.string())
     text.validate(full=True)
-    return rewrite(text, flags(pc.match_substring(text, "\0")), lambda value: value.replace("\0", ""))
+    return without_nul(text)
 
 
 def _floats_as_text(values: pa.Array) -> pa.Array:

@@ -7,9 +7,9 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from scoring.read import limits
-from scoring.read.arrays import flags, matches, rewrite
 from scoring.read.containers import rows
 from scoring.read.containers.text import HEAD, split_lines
+from scoring.texts import contains, flags, rewrite
 
 _OPENING = re.compile(rb"^\w{3} \w{3} +\d+ \d\d:\d\d:\d\d \d{4} *\n[ \t]+[\w.:-]+ = ", re.MULTILINE)
 
@@ -22,8 +22,8 @@ def read(text: bytes) -> pa.Table:
     lines = split_lines(text)
     trimmed = pc.ascii_trim_whitespace(lines)
     is_filled = flags(pc.not_equal(trimmed, ""))
-    is_date = matches(lines, r"^\w{3} \w{3} +\d+ \d\d:")
-    is_attribute = matches(trimmed, r'^[\w.:-]+ = (?:".*"|[^"].*)$')
+    is_date = contains(lines, r"^\w{3} \w{3} +\d+ \d\d:")
+    is_attribute = contains(trimmed, r'^[\w.:-]+ = (?:".*"|[^"].*)$')
     opens = is_date | (is_filled & ~np.r_[False, is_filled[:-1]])
     starts = np.flatnonzero(opens)
     block_of_line = np.cumsum(opens) - 1

@@ -8,8 +8,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from scoring.read import limits
-from scoring.read.arrays import flags, present
 from scoring.reading import DAMAGE, LINE
+from scoring.texts import flags, present
 
 _POINT_DECIMALS = {b"decimal": b"."}
 _OPTIONAL_COLUMNS = {b"columns": b"optional"}

@@ -1,17 +1,20 @@
 """Bytes to text, and text to lines."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import TextIO
+from typing import TYPE_CHECKING, TextIO
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from scoring.read import limits
-from scoring.read.arrays import matches
 from scoring.read.settings import check_encoding
 from scoring.reading import ReadError
+from scoring.texts import flags
+
+if TYPE_CHECKING:
+    from bs4 import UnicodeDammit
 
 HEAD = 64 * 1024
 """How much of a file is looked at to tell its kind."""
@@ -19,10 +22,6 @@ HEAD = 64 * 1024
 # A fixed order rather than statistics, so that a name is read the same way in every file.
 _USUAL_ENCODINGS = ["utf-8", "windows-1252"]
 _CONTROL_BYTES = bytes([*range(1, 8), *range(14, 26)])
-
-
-class WrongEncoding(ReadError):
-    pass
 
 
 def to_utf8(data: bytes, encoding: str | None) -> bytes:
@@ -68,12 +67,11 @@ def storable_name(name: str) -> str:
     return name.encode(errors="replace").decode().replace("\0", "")
 
 
-def encodings_to_try(head: bytes, encoding: str | None) -> Sequence[str]:
-    from bs4.dammit import EncodingDetector
-
-    check_encoding(encoding)
-    known = encoding or EncodingDetector.strip_byte_order_mark(head[:4])[1]
-    return [known] if known else _USUAL_ENCODINGS
+def encoding_shown(head: bytes) -> str:
+    """By the start of a file that is too large to decode at once."""
+    # Beside a line's end, and at an even place, neither UTF-8 nor UTF-16 is cut within a character.
+    end = max(head.rfind(b"\n"), head.rfind(b"\r"))
+    return _unicode(head[: end + end % 2] if end > 0 else head).original_encoding or "utf-8"
 
 
 @contextmanager
@@ -81,17 +79,23 @@ def _decoding(encoding: str) -> Iterator[None]:
     try:
         yield
     except UnicodeError:
-        raise WrongEncoding(f"The file is not {encoding} text. Give another --encoding, or leave it out.") from None
+        raise ReadError(
+            f"The file is not {encoding} text throughout. Name its encoding with --encoding, such as cp1252 or utf-8."
+        ) from None
 
 
 def _decode(data: bytes, encoding: str | None) -> str:
     if encoding is None:
-        from bs4 import UnicodeDammit
-
-        return (UnicodeDammit(data, user_encodings=_USUAL_ENCODINGS).unicode_markup or "") if data else ""
+        return (_unicode(data).unicode_markup or "") if data else ""
     check_encoding(encoding)
     with _decoding(encoding):
         return data.decode(encoding)
+
+
+def _unicode(data: bytes) -> "UnicodeDammit":
+    from bs4 import UnicodeDammit
+
+    return UnicodeDammit(data, user_encodings=_USUAL_ENCODINGS)
 
 
 def split_lines(text: bytes, lines_before: int = 0) -> pa.Array:
@@ -104,7 +108,14 @@ def split_lines(text: bytes, lines_before: int = 0) -> pa.Array:
 
 
 def filled_lines(lines: pa.Array) -> np.ndarray:
-    return np.flatnonzero(matches(lines, r"\S"))
+    return np.flatnonzero((pc.binary_length(lines).to_numpy() > 0) & ~flags(pc.ascii_is_space(lines)))
+
+
+def lines_at(lines: pa.Array, indices: np.ndarray) -> pa.Array:
+    """`indices` are ascending. As a rule they have no gap, and nothing need be copied."""
+    if len(indices) and indices[-1] - indices[0] == len(indices) - 1:
+        return lines[indices[0] : indices[-1] + 1]
+    return lines.take(indices)
 
 
 def join_lines(lines: pa.Array) -> pa.Buffer:

@@ -7,7 +7,8 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from scoring.read.arrays import NO_TEXT, flags, rewrite, whole
+from scoring.columns import whole
+from scoring.texts import characters, flags, rewrite, trimmed, without
 
 # How databases and people write that there is no value. NA is not here: it is Namibia.
 _NOTHING = ("", "NULL", "null", "\\N", "N/A", "n/a", "-")
@@ -59,12 +60,14 @@ class Cells:
 def clean(values: pa.Array | pa.ChunkedArray) -> pa.Array:
     """Trimmed text, null where there is none, and with one spelling for each accented letter."""
     text = whole(values).cast(pa.string())
-    text = rewrite(text, flags(pc.invert(pc.string_is_ascii(text))), _composed)
-    text = pc.ascii_trim_whitespace(text)
-    # Spreadsheets are given ="007" so that they keep the zeros.
-    text = rewrite(text, flags(pc.starts_with(text, '="')), lambda value: value[2:].removesuffix('"'))
-    is_nothing = pc.is_in(text, pa.array(_NOTHING))
-    return pc.if_else(is_nothing, NO_TEXT, text) if is_nothing.true_count else text
+    written = characters(text)
+    if not written.isascii():
+        text = rewrite(text, flags(pc.invert(pc.string_is_ascii(text))), _composed)
+    text = trimmed(text)
+    if b"=" in written:
+        # Spreadsheets are given ="007" so that they keep the zeros.
+        text = rewrite(text, flags(pc.starts_with(text, '="')), lambda value: value[2:].removesuffix('"'))
+    return without(text, _NOTHING)
 
 
 def _composed(text: str) -> str:

@@ -6,8 +6,8 @@ from functools import cache
 import pyarrow as pa
 
 from scoring.read import names
-from scoring.read.arrays import per_value, present
 from scoring.read.values.cells import Cells
+from scoring.texts import per_value, present
 
 _YES = "true yes y t 1 ok success successful succeeded"
 _NO = "false no n f 0 fail failed failure"

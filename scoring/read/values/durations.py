@@ -5,9 +5,9 @@ import re
 import numpy as np
 
 from scoring.read import names
-from scoring.read.arrays import present
 from scoring.read.values.cells import Cells
 from scoring.read.values.numbers import Decimals, read_numbers, to_number
+from scoring.texts import present
 
 _UNITS = {
     spelling: seconds

@@ -8,9 +8,9 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from scoring.read import names
-from scoring.read.arrays import matches, per_value, present
 from scoring.read.values.cells import Cells
 from scoring.read.values.numbers import Decimals, read_numbers, to_number
+from scoring.texts import characters, per_value, present
 
 # A sign that several currencies share means the source's own currency if that is one of them, else the first.
 _SIGNS = {
@@ -63,7 +63,7 @@ def currencies_shown(cells: Cells, home: str | None) -> pa.Array:
     shown = pa.repeat(
         pa.scalar(currency_code(in_header[0], home) if in_header else None, pa.string()), len(cells.values)
     )
-    if not pa.types.is_string(cells.values.type) or not matches(cells.values, r"[^\d.,-]").any():
+    if not pa.types.is_string(cells.values.type) or not characters(cells.values).translate(None, b"0123456789.,-"):
         return shown
     signs = pc.utf8_trim(cells.values, "0123456789.,()+- '\u2212\u202f\u2019")
     return pc.coalesce(per_value(signs, lambda sign: currency_code(sign, home)), shown)

@@ -9,9 +9,9 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from scoring.read.arrays import NO_TEXT, matches, per_value
 from scoring.read.values.cells import Cells
 from scoring.reading import ReadError
+from scoring.texts import NO_TEXT, characters, contains, has_any, only, per_value
 
 AMBIGUOUS = r"^[^\d.,]*[1-9]\d{0,2}[.,]\d{3}\D*$"
 """1.234 and 1,234 are each a little over one in some countries, and over a thousand in others."""
@@ -48,13 +48,15 @@ class Decimals:
         """None where every value speaks for itself."""
         if self.stated:
             return self.stated
-        unclear = matches(cells.values, AMBIGUOUS) & cells.causes.is_sound
+        if not has_any(characters(cells.values), b".,"):
+            return None
+        unclear = contains(cells.values, AMBIGUOUS) & cells.causes.is_sound
         if not unclear.any():
             return None
         shown = _marks_shown([cells.values]) or _marks_shown(self.neighbours)
         if len(shown) == 1:
             return shown[0]
-        if self.usual and not (unclear & matches(cells.values, ",")).any():
+        if self.usual and not (unclear & contains(cells.values, ",")).any():
             return self.usual
         raise ReadError(
             f"{cells.example(unclear)} could have decimals or thousands, and the file does not show which. "
@@ -64,8 +66,8 @@ class Decimals:
 
 def read_numbers(text: pa.Array, mark: str | None, convert: Callable[[str], float | None]) -> np.ndarray:
     """Plain numbers are cast together, and `convert` gets each distinct other value. NaN where there is none."""
-    plain = pa.array(matches(text, r"^-?\d{1,18}$" if mark == "," else _PLAIN))
-    numbers = pc.if_else(plain, text, NO_TEXT).cast(pa.float64())
+    plain = pa.array(contains(text, r"^-?\d{1,18}$" if mark == "," else _PLAIN))
+    numbers = only(plain, text).cast(pa.float64())
     if plain.true_count + text.null_count < len(text):
         others = per_value(pc.if_else(plain, NO_TEXT, text), lambda value: convert(_plainly(value)), pa.float64())
         numbers = pc.coalesce(numbers, others)
@@ -87,4 +89,4 @@ def _plainly(text: str) -> str:
 
 
 def _marks_shown(columns: Sequence[pa.Array]) -> list[str]:
-    return [mark for mark, pattern in _EVIDENCE.items() if any(matches(text, pattern).any() for text in columns)]
+    return [mark for mark, pattern in _EVIDENCE.items() if any(contains(text, pattern).any() for text in columns)]

@@ -8,7 +8,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from scoring.clock import DAY, HOUR, MINUTE, SECOND
-from scoring.read.arrays import flags, matches, per_value, present
+from scoring.texts import contains, flags, per_value, present
 
 _CLOCK = (
     r"(?P<hour>\d{1,2})[:.](?P<minute>\d\d)(?:[:.](?P<second>\d\d)(?:[.,](?P<fraction>\d{1,6})\d*)?)?"
@@ -97,7 +97,7 @@ def by_shape(text: pa.Array, rows: np.ndarray) -> Iterator[Written]:
 
 def epochs(text: pa.Array) -> tuple[np.ndarray, np.ndarray]:
     """The rows that count from 1970 in some unit, and their microseconds."""
-    rows = np.flatnonzero(matches(text, _EPOCH))
+    rows = np.flatnonzero(contains(text, _EPOCH))
     halves = pc.split_pattern(pc.binary_join_element_wise(text.take(rows), "0", "."), ".")
     count = pc.list_element(halves, 0).cast(pa.int64()).to_numpy()
     millionths = pc.utf8_slice_codeunits(pc.ascii_rpad(pc.list_element(halves, 1), 6, "0"), 0, 6)
@@ -108,7 +108,7 @@ def epochs(text: pa.Array) -> tuple[np.ndarray, np.ndarray]:
 
 def spreadsheet_days(text: pa.Array) -> tuple[np.ndarray, np.ndarray]:
     """The rows that are a spreadsheet's count of days, and their wall clock to the nearest second."""
-    rows = np.flatnonzero(matches(text, _SPREADSHEET_DAYS))
+    rows = np.flatnonzero(contains(text, _SPREADSHEET_DAYS))
     days = pc.replace_substring(text.take(rows), ",", ".").cast(pa.float64()).to_numpy()
     return rows, np.round((days - _SPREADSHEET_DAY_OF_1970) * (DAY // SECOND)).astype(np.int64) * SECOND
 

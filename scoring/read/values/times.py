@@ -10,11 +10,11 @@ import pyarrow.compute as pc
 
 from scoring.clock import DAY, NEVER
 from scoring.read import names
-from scoring.read.arrays import flags, matches, per_value, present
 from scoring.read.values import time_shapes, zones
 from scoring.read.values.cells import Cells
 from scoring.reading import ReadError
 from scoring.streams import TIMESTAMP
+from scoring.texts import contains, flags, per_value, present
 
 _UNSET = r"^(?:0|0000-00-00.*)$"
 _YEAR_9000 = 2_567_655 * DAY
@@ -86,7 +86,7 @@ def _read_any(cells: Cells, calendar: Calendar) -> tuple[np.ndarray, np.ndarray]
     micros[rows] = values
     rows, values = time_shapes.spreadsheet_days(text)
     micros[rows], is_local[rows] = values, True
-    is_given = present(text) & ~matches(text, _UNSET)
+    is_given = present(text) & ~contains(text, _UNSET)
     for written in time_shapes.by_shape(text, np.flatnonzero(is_given & (micros == NEVER))):
         wall_clock, is_real = written.wall_clock("first" in written.parts and _is_day_first(cells, written, calendar))
         offsets = _offsets(cells, written, calendar.zone, is_real)
@@ -104,7 +104,7 @@ def _offsets(cells: Cells, written: time_shapes.Written, zone: ZoneInfo | None, 
     text = written.parts["zone"]
     offsets = per_value(text, lambda each: zones.written_offset(each, zone, year) if each else 0, pa.int64())
     is_unknown = np.zeros(len(cells.values), np.bool_)
-    is_unknown[written.rows] = is_real & ~present(offsets) & matches(text, "^[A-Z]{2,4}T$")
+    is_unknown[written.rows] = is_real & ~present(offsets) & contains(text, "^[A-Z]{2,4}T$")
     if zone is None and (is_unknown & cells.causes.is_sound).any():
         raise _needs_zone(cells, is_unknown, "ends in an abbreviation that does not name one time zone")
     cells.refuse(is_unknown, f"is not in the time zone {zone}: check --timezone")

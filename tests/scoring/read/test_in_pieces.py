@@ -53,7 +53,9 @@ def as_parquet():
 FILES = {
     "untidy": lambda: untidy().encode(),
     "CRLF in UTF-16": lambda: untidy().replace("\n", "\r\n").encode("utf-16"),
-    "Windows-1252 in its last row": lambda: (table(delimiter=";") + f"Zoë;{NOON};1;x\n").encode("cp1252"),
+    "Windows-1252": lambda: table(delimiter=";").replace("a6;", "Zoë;").encode("cp1252"),
+    "UTF-8 that is cut within a letter": lambda: table().replace("plain", "é€" * 50).encode(),
+    "big-endian UTF-16": lambda: ("\ufeff" + table().replace("plain", "é€")).encode("utf-16-be"),
     "no header, and wider at its end": lambda: b"1,2025-01-01 10:00,x\n" * 1500 + b"1,2025-01-01 10:00,x,y\n" * 900,
     "JSON Lines with a late key": lambda: json_lines().encode(),
     "a JSON array": lambda: json.dumps(ROWS, indent=1).encode(),
@@ -95,6 +97,7 @@ def test_such_a_file_may_be_larger_than_one_that_is_read_whole(kind, tmp_path, m
         (lambda: table() + "x" * 3 * limits.ROW_BYTES, {}, "Line 1502 is longer"),
         (lambda: gzip.compress(table().encode())[:-20], {}, "copied whole"),
         (lambda: table().encode() + b"\xeb", {"encoding": "utf-8"}, "not utf-8 text"),
+        (lambda: (table() + f"Zoë,{NOON},1,x\n").encode("cp1252"), {}, "--encoding, such as cp1252"),
         (lambda: random.Random(1).randbytes(20_000), {}, "not a file of records"),
         (lambda: "\n" * 20_000, {}, "empty"),
     ],
