@@ -85,9 +85,8 @@ def test_studies_give_a_verdict_on_old_events_to_the_same_records_as_live_scorin
     feed([call("after", at(3), "+33612345098")])
 
     ((_, inputs),) = sample_of(STREAMS["calls"], at(0), at(4)).history.batches()
-    studied = dict(
-        zip(inputs.deltas["account"].to_pylist(), detect(inputs, Configuration()).scores["links"], strict=True)
-    )
+    scores = detect(inputs, Configuration()).scores["links"]
+    studied = dict(zip(inputs.deltas["account"].to_pylist(), scores, strict=True))
     assert studied["before"] == links_score("before") == 0
     assert studied["after"] == pytest.approx(links_score("after"))
     assert studied["after"] > 3
