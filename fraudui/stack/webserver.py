@@ -5,10 +5,10 @@ import gc
 from django.conf import settings
 from django.core.handlers.wsgi import WSGIHandler
 from django.db import connections
-from django.urls import get_resolver
 from gunicorn.app.base import BaseApplication
 
 from fraudui.stack.address import Address
+from fraudui.stack.preloading import preload
 
 
 class WebServer(BaseApplication):
@@ -37,8 +37,7 @@ class WebServer(BaseApplication):
         from fraudui.wsgi import application
 
         settings.ALLOWED_HOSTS += self.address.host_names()
-        # Import the views before forking: the processes share that memory, and no first request waits for it.
-        _ = get_resolver().url_patterns
+        preload()
         connections.close_all()  # a connection cannot be shared with forks
         # A full collection would walk all that was imported, which adds over 100 ms to whichever page sets it off.
         gc.collect()
