@@ -14,6 +14,7 @@ from benchmarks.speed.installation import Installation
 from fraudui.stack import places
 from fraudui.stack.embedded import embedded_services
 from fraudui.stack.kernels import ensure_compiled
+from fraudui.stack.schema import migrate_if_needed
 from scoring.csv_output import write_csv
 
 FULL_EVENTS = 20_000_000
@@ -85,6 +86,8 @@ class Bench(ExitStack):
         name = f"{kind}_{self.sized(FULL_EVENTS)}"
         found = self.server.database(name) if self.server.has_database(name) else None
         installation = found or self.server.new_database(name, self.base)
+        with installation.in_process():
+            migrate_if_needed()  # a kept preload may be older than the code
         cloning.grow(installation, round(self.sized(FULL_EVENTS) * share))
         self.note(base.described(self.base))
         self.note(cloning.METHOD)

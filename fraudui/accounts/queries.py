@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 
+import pyarrow as pa
 from django.core.exceptions import ValidationError
 from django.db import connection
 from django.db.models import QuerySet
@@ -15,9 +16,12 @@ from fraudui.cases.models import CustomerAccount
 from fraudui.cases.search import spellings
 from fraudui.ingest.models import Source
 from fraudui.labels.models import Label
+from fraudui.pipeline.history import score_period
 from fraudui.store.models import Event, Import
 from scoring.breakdown import Breakdown
 from scoring.clock import to_datetime, to_micros
+from scoring.hashing import hash_column
+from scoring.reconcile.identity import account_keys
 from scoring.streams import STREAMS
 
 USUAL_PERIOD = timedelta(days=7)
@@ -54,12 +58,6 @@ def account_or_404(key: str) -> Account:
 
 def search(text: str) -> list[Account]:
     """Those of exactly that name, in any stream and namespace, then those of the customer of that name."""
-    # Imported late: most pages need neither Arrow nor the kernels.
-    import pyarrow as pa
-
-    from scoring.hashing import hash_column
-    from scoring.reconcile.identity import account_keys
-
     names, spaces = pa.array(sorted(spellings(text))), _namespaces()
     named = [key for stream in STREAMS.values() for space in spaces for key in account_keys(stream, space, names)]
     owned = CustomerAccount.objects.filter(customer_key=int(hash_column(pa.array([text]))[0])).order_by("account")
@@ -103,8 +101,6 @@ def scope_at(key: str, period: str) -> Scope:
 
 def peak(scope: Scope) -> tuple[Breakdown, float] | None:
     """The period's riskiest moment and its risk, by the version in force. Raises TooBusy."""
-    from fraudui.pipeline.history import score_period
-
     if scope.events(scope.start - REACH, scope.end).values("time")[MOST_SCORED:].exists():
         raise TooBusy(f"This period and the {REACH.days} days before it hold over {MOST_SCORED:,} events.")
     if not scope.events(scope.start, scope.end).exists():

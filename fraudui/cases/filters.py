@@ -65,7 +65,7 @@ class QueueFilter(forms.Form):
         marks = {
             "": Q(),
             "escalated": Q(escalated=True),
-            "calls_up": queue.calls_up(),
+            "calls_up": queue.CALLS_UP,
             "overdue": Q(state=Case.State.OPEN, due__lt=timezone.now()),
             "campaign": ~Q(link=""),
         }

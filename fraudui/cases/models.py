@@ -83,6 +83,13 @@ class Case(models.Model):
             models.Index("state", DECIDED_OR_CREATED.desc(), "id", name="queue_by_decided"),
             models.Index(fields=["snoozed_until"], condition=models.Q(state="open"), name="snoozed_cases"),
             models.Index(fields=["id"], condition=models.Q(state="open", escalated=True), name="escalated_cases"),
+            # For reports, most of which then read no case. Strangers' text stays out: it may not fit in an index.
+            models.Index(
+                fields=["decided"],
+                include=["id", "stream", "verdict", "opened", "created", "due"],
+                condition=models.Q(state="closed"),
+                name="decided_cases",
+            ),
         ]
 
     def __str__(self) -> str:
@@ -194,6 +201,13 @@ class HistoryEntry(models.Model):
     note = models.TextField(blank=True)
     details = models.JSONField(default=dict)
     change = models.UUIDField(null=True, db_index=True, help_text="Shared by the entries that are undone together.")
+
+    class Meta:
+        indexes = [
+            models.Index(
+                fields=["kind", "time"], condition=models.Q(kind__in=["decided", "reversed"]), name="verdicts_by_time"
+            )
+        ]
 
     def __str__(self) -> str:
         return f"case {self.case_id} {self.kind}"

@@ -15,6 +15,13 @@ from scoring.clock import to_datetime, to_micros
 PAGE_SIZE = 50
 MOST_COUNTED = 1000
 
+# A call whose closing record never came stops counting as its stream moves on.
+CALLS_UP = Q(
+    state=Case.State.OPEN,
+    calls_up_until__isnull=False,
+    calls_up_until__gte=Subquery(Sequencer.objects.filter(stream=OuterRef("stream")).values("clock")),
+)
+
 Place = tuple[float | datetime, int]
 """The sort value and id of the last case on a page."""
 
@@ -70,14 +77,8 @@ def snoozed() -> Q:
     return Q(state=Case.State.OPEN, snoozed_until__gt=timezone.now())
 
 
-def calls_up() -> Q:
-    """A call whose closing record never came stops counting as its stream moves on."""
-    clock = Sequencer.objects.filter(stream=OuterRef("stream")).values("clock")
-    return Q(state=Case.State.OPEN, calls_up_until__isnull=False, calls_up_until__gte=Subquery(clock))
-
-
 def for_display(cases: QuerySet[Case]) -> QuerySet[Case]:
-    return cases.select_related("owner").annotate(calls_up=calls_up())
+    return cases.select_related("owner").annotate(calls_up=CALLS_UP)
 
 
 def queue_page(cases: QuerySet[Case], sort: Sort, after: Place | None = None) -> QueuePage:

@@ -17,7 +17,8 @@ def matching_cases(text: str) -> Q:
         found |= Q(pk=int(number[1]))
     if len(text) >= SHORTEST_PREFIX:
         starts = Q(*(("value__startswith", each) for each in spellings(text)), _connector=Q.OR)
-        found |= Q(pk__in=Contact.objects.filter(starts).values("case")[:MOST_BY_CONTACT])
+        # Fetched first, since a subquery beside an OR makes PostgreSQL read every case.
+        found |= Q(pk__in=set(Contact.objects.filter(starts).values_list("case", flat=True)[:MOST_BY_CONTACT]))
     return found
 
 

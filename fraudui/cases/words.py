@@ -19,6 +19,11 @@ UNDONE = {
 }
 
 
+def clipped(text: str, longest: int) -> str:
+    """Django's `truncatechars` looks at each character in Python, which a page of 50 cases notices."""
+    return text if len(text) <= longest else text[: longest - 1] + "…"
+
+
 def moment_in_words(moment: datetime | str) -> str:
     local = _local(moment)
     return f"{local.day} {local:%b %Y, %H:%M %Z}"

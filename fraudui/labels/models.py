@@ -46,5 +46,8 @@ class Label(models.Model):
 
     objects = Labels.as_manager()
 
+    class Meta:
+        indexes = [models.Index(fields=["known_at"], name="label_known_at")]
+
     def __str__(self) -> str:
         return f"{self.label} label {self.pk}"

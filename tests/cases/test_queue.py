@@ -6,6 +6,7 @@ from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
 
 from fraudui.cases.models import Case, HistoryEntry
+from fraudui.cases.search import matching_cases
 from fraudui.store.models import Sequencer
 from tests.cases.bare import bare_case
 from tests.cases.doing import get, post, queue
@@ -148,3 +149,10 @@ def test_the_queue_and_a_case_take_as_many_queries_with_many_rows_as_with_one(dj
         assert count <= 16
         with django_assert_num_queries(count):
             analyst.get(address)
+
+
+def test_a_search_need_not_read_every_case():
+    bare_case().contacts.create(field="number", value="+22245780000", events=1, new=True)
+    with connection.cursor() as cursor:
+        cursor.execute("SET LOCAL enable_seqscan = off")
+    assert "case_names" in Case.objects.filter(matching_cases("2224")).explain()

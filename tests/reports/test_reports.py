@@ -113,3 +113,16 @@ def test_a_page_takes_few_queries_empty_or_full_and_refuses_a_bad_period(name, d
     assert "<b>" not in page.text
     refused = lead.get(f"/reports/{name}/", {"since": "1999-01-01"})
     assert (refused.status_code, "at most 1,100 days" in refused.text) == (400, True)
+
+
+def test_a_day_ends_at_midnight_in_the_installs_zone_also_when_the_clocks_change(settings):
+    settings.TIME_ZONE = "America/New_York"
+    for moment in ("03-07T04:59", "03-08T04:59", "03-08T05:00", "03-09T03:59", "03-09T04:00", "03-10T04:00"):
+        case, moment = decided("legit"), f"2026-{moment}Z"
+        Case.objects.filter(pk=case.pk).update(created=moment, decided=moment)
+        case.history.update(time=moment)
+    period = {"since": "2026-03-07", "until": "2026-03-09"}
+    days = [tuple(row.values()) for row in report("queue", **period)["days"]]
+    assert days == [("2026-03-07", 1, 1, 0), ("2026-03-08", 2, 2, 0), ("2026-03-09", 1, 1, 0)]
+    assert [(row["verdicts"], row["days"]) for row in report("analysts", **period)["analysts"]] == [(4, 3)]
+    assert report("analysts", stream="logins", **period)["analysts"] == []

@@ -1,14 +1,15 @@
 """Whom an account dealt with in a period and before it. For a campaign, the accounts that it touched."""
 
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from heapq import nlargest
 
-from django.db.models import Count, Max, Q
+from django.db.models import Count, F, Max, Q
+from django.db.models.expressions import RawSQL
 
 from fraudui.cases.activity.scope import Scope
-from fraudui.cases.models import Case, Contact, Touch, Verdict
+from fraudui.cases.models import Case, Touch, Verdict
 from fraudui.lists.models import Entry
 
 MOST_A_SIDE = 10
@@ -114,23 +115,29 @@ def _mark(scope: Scope, by: str, nodes: list[Node]) -> None:
         for pattern in _patterns(by, name):
             patterns[pattern].append(node)
     entries = Entry.objects.filter(stream=scope.stream.name, kind=Entry.Kind.BLOCK, field=by, removed_position=None)
-    current = entries.filter(Q(expires=None) | Q(expires__gt=scope.start), value__in=list(patterns))
+    current = entries.filter(Q(expires=None) | Q(expires__gt=scope.start), value__in=_many(patterns))
     for pattern in current.values_list("value", flat=True):
         for node in patterns[pattern]:
             node.listed = True
 
-    active = [name for name, node in named.items() if node.during]
+    active = _many(name for name, node in named.items() if node.during)
     suspect = Case.objects.filter(Q(state=Case.State.OPEN) | Q(verdict=Verdict.FRAUD), stream=scope.stream.name)
+    suspect = suspect.only("account", "link", "state", "verdict", "reason")
     if by == "account":
         keys = Touch.objects.filter(case=scope.case, account__in=active).values("account_key")
         shared = [(case.account, case) for case in suspect.filter(account_key__in=keys)[:MOST_CHECKED]]
     else:
         others = suspect.exclude(account_key=scope.account_key)
-        rows = Contact.objects.filter(field=by, value__in=active, new=True, case__in=others).select_related("case")
-        shared = [(row.value, row.case) for row in rows[:MOST_CHECKED]]
+        sharing = others.filter(contacts__field=by, contacts__value__in=active, contacts__new=True)
+        shared = [(vars(case)["shared"], case) for case in sharing.annotate(shared=F("contacts__value"))[:MOST_CHECKED]]
     for name, case in shared:
         if name in named:
             named[name].cases.append(case)
+
+
+def _many(values: Iterable[str]) -> RawSQL:
+    """As one parameter. The ORM and the driver take longer over ten thousand than the query does."""
+    return RawSQL("SELECT unnest(%s::text[])", [list(values)])
 
 
 def _patterns(by: str, name: str) -> list[str]:

@@ -6,6 +6,8 @@ A colour is the name of a CSS variable, which charts.js looks up, so that a figu
 import html
 from typing import Any
 
+from fraudui.cases.words import clipped
+
 Figure = dict[str, Any]
 
 LAYOUT: dict[str, Any] = {
@@ -20,4 +22,4 @@ LAYOUT: dict[str, Any] = {
 
 def plain(text: str, longest: int = 80) -> str:
     """Plotly draws links and other tags that it finds in a label, and strangers write these labels."""
-    return html.escape(text if len(text) <= longest else text[: longest - 1] + "…", quote=False)
+    return html.escape(clipped(text, longest), quote=False)

@@ -13,6 +13,7 @@ from fraudui.cases.activity.contacts import MOST_A_SIDE, MOST_CASES, Node, View
 from fraudui.cases.activity.figures import LAYOUT, Figure, plain
 from fraudui.cases.activity.scope import Scope
 from fraudui.cases.models import Case
+from fraudui.cases.words import clipped
 
 Point = tuple[float, float]
 
@@ -44,7 +45,7 @@ def link_of(scope: Scope, view: View, node: Node) -> Link:
 def name_of(node: Node) -> str:
     if node.name is None:
         return f"{node.members:,} others"
-    name = node.name if len(node.name) <= LONGEST_LABEL else node.name[: LONGEST_LABEL - 1] + "…"
+    name = clipped(node.name, LONGEST_LABEL)
     return f"{name}… ({node.members:,})" if node.members > 1 else name
 
 

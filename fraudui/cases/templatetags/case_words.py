@@ -3,7 +3,6 @@ from datetime import datetime
 
 from django import template
 from django.utils import timezone
-from django.utils.html import format_html, format_html_join
 from django.utils.safestring import mark_safe
 
 from fraudui.cases import words
@@ -20,6 +19,7 @@ LINK_NAMES = {"ip": "address", "asn": "network", "agent": "user agent"}
 register = template.Library()
 register.filter("rank", risk_in_words)
 register.filter("money", money_in_words)
+register.filter("clipped", words.clipped)
 register.filter("told", words.entry_in_words)
 register.filter("reach", words.reach_in_words)
 register.filter("moment", words.moment_in_words)
@@ -55,11 +55,11 @@ def sparkline(case: Case) -> str:
     heights = [max(round(BAR_HEIGHT * total / highest), 2 if total else 1) for total in case.sparkline]
     bars = [f"M{day * BAR_STEP + 2} {BAR_HEIGHT}v-{height}" for day, height in enumerate(heights)]
     split = max(first_suspicious, 0)
-    paths = [("before", "".join(bars[:split])), ("during", "".join(bars[split:]))]
-    return format_html(
-        '<svg class="sparkline" width="{}" height="{}" role="img" aria-label="Each of the last {} days">{}</svg>',
-        *(len(bars) * BAR_STEP, BAR_HEIGHT, len(bars)),
-        format_html_join("", '<path class="{}" d="{}"/>', paths),
+    # Nothing here needs escaping: it is all numbers.
+    return mark_safe(
+        f'<svg class="sparkline" width="{len(bars) * BAR_STEP}" height="{BAR_HEIGHT}" role="img" '
+        f'aria-label="Each of the last {len(bars)} days"><path class="before" d="{"".join(bars[:split])}"/>'
+        f'<path class="during" d="{"".join(bars[split:])}"/></svg>'
     )
 
 

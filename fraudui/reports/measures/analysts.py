@@ -3,9 +3,9 @@
 from typing import TypedDict
 
 from django.db import connection
-from django.utils import timezone
 
 from fraudui.reports.scope import Scope
+from scoring.streams import STREAMS
 
 
 class Analyst(TypedDict):
@@ -29,10 +29,11 @@ VERDICTS = """
         SELECT (SELECT max(id) FROM cases_historyentry WHERE case_id = r.case_id AND kind = 'decided' AND id < r.id) id
         FROM cases_historyentry r WHERE kind = 'reversed' AND time >= %(since)s
     ), daily AS (
-        SELECT user_id, (h.time AT TIME ZONE %(zone)s)::date AS day, details ->> 'verdict' AS verdict,
-               count(*) AS given, count(undone.id) AS reversed
-        FROM cases_historyentry h JOIN cases_case c ON c.id = h.case_id LEFT JOIN undone ON undone.id = h.id
-        WHERE h.kind = 'decided' AND h.time BETWEEN %(since)s AND %(until)s AND c.stream = ANY(%(streams)s)
+        SELECT user_id, width_bucket(time, %(edges)s) AS day, details ->> 'verdict' AS verdict,
+               count(*) AS given, count(*) FILTER (WHERE id IN (SELECT id FROM undone)) AS reversed
+        FROM cases_historyentry
+        WHERE kind = 'decided' AND time BETWEEN %(since)s AND %(until)s
+              AND (%(every_stream)s OR case_id IN (SELECT id FROM cases_case WHERE stream = ANY(%(streams)s)))
         GROUP BY 1, 2, 3
     )
     SELECT username AS name, sum(given)::int AS verdicts,
@@ -46,7 +47,9 @@ VERDICTS = """
 
 def analysts_report(scope: Scope) -> AnalystsReport:
     with connection.cursor() as cursor:
-        cursor.execute(VERDICTS, vars(scope) | {"zone": timezone.get_current_timezone_name()})
+        cursor.execute(
+            VERDICTS, vars(scope) | {"edges": scope.day_edges, "every_stream": scope.streams == list(STREAMS)}
+        )
         names = [column.name for column in cursor.description]
         analysts: list = [dict(zip(names, row, strict=True)) for row in cursor.fetchall()]
     return {"analysts": analysts}

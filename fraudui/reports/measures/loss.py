@@ -33,19 +33,25 @@ class LossReport(TypedDict):
 
 def loss_report(scope: Scope) -> LossReport:
     frauds = Label.objects.standing().filter(label="fraud", stream__in=scope.streams, known_at__range=scope.period)
-    losses = frauds.filter(loss__isnull=False).values_list("stream", "currency").order_by("stream", "currency")
+    losses = (
+        frauds.values_list("stream", "currency")
+        .order_by("stream", "currency")
+        .annotate(
+            with_loss=Count("loss"),
+            without=Count("id", filter=Q(loss=None)),
+            caught=Sum("loss", filter=Q(case__isnull=False), default=0),
+            missed=Sum("loss", filter=Q(case__isnull=True), default=0),
+        )
+    )
     staked = scope.cases().filter(state=Case.State.OPEN, stake__gt=0)
     stakes = staked.values_list("stream", "currency").order_by("stream", "currency")
     return {
         "losses": [
             Loss(stream=stream, currency=currency, incidents=count, caught=caught, missed=missed)
-            for stream, currency, count, caught, missed in losses.annotate(
-                count=Count("*"),
-                caught=Sum("loss", filter=Q(case__isnull=False), default=0),
-                missed=Sum("loss", filter=Q(case__isnull=True), default=0),
-            )
+            for stream, currency, count, _, caught, missed in losses
+            if count
         ],
-        "incidents_without_loss": frauds.filter(loss=None).count(),
+        "incidents_without_loss": sum(without for _, _, _, without, _, _ in losses),
         "at_stake": [
             Stake(stream=stream, currency=currency, cases=count, amount=amount, some_estimated=bool(guesses))
             for stream, currency, count, amount, guesses in stakes.annotate(

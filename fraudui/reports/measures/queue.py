@@ -1,10 +1,11 @@
 """The queue's size and age."""
 
+from collections import Counter
 from datetime import date, timedelta
 from typing import TypedDict
 
-from django.db.models import Count, Min, Q
-from django.db.models.functions import TruncDate
+from django.contrib.postgres.fields import ArrayField
+from django.db.models import Count, DateTimeField, Func, IntegerField, Min, Q, Value
 from django.utils import timezone
 
 from fraudui.cases.models import Case
@@ -69,13 +70,18 @@ def queue_report(scope: Scope) -> QueueReport:
 
 
 def _days(scope: Scope) -> list[Day]:
-    cases = scope.cases().exclude(state=Case.State.WITHDRAWN)
-    size = cases.filter(Q(decided=None) | Q(decided__gte=scope.since), created__lt=scope.since).count()
-    opened = dict(cases.filter(created__range=scope.period).values_list(TruncDate("created")).annotate(Count("id")))
-    decided = dict(scope.decided().values_list(TruncDate("decided")).annotate(Count("id")))
-    first, last = timezone.localdate(scope.since), timezone.localdate(min(scope.until, timezone.now()))
+    edges = Value(scope.day_edges, ArrayField(DateTimeField()))
+    places = [
+        Func(name, edges, function="width_bucket", output_field=IntegerField()) for name in ("created", "decided")
+    ]
+    opened, decided = Counter[int](), Counter[int | None]()
+    for state in (Q(state=Case.State.OPEN), Q(state=Case.State.CLOSED, decided__gte=scope.since)):
+        for began, ended, count in scope.cases().filter(state).values_list(*places).annotate(Count("id")):
+            opened[began] += count
+            decided[ended] += count
+    size = opened[0]
     days: list[Day] = []
-    for day in (first + timedelta(days=step) for step in range((last - first).days + 1)):
-        size += opened.get(day, 0) - decided.get(day, 0)
-        days.append({"day": day, "opened": opened.get(day, 0), "decided": decided.get(day, 0), "open_at_end": size})
+    for place, day in enumerate(scope.days, 1):
+        size += opened[place] - decided[place]
+        days.append({"day": day, "opened": opened[place], "decided": decided[place], "open_at_end": size})
     return days

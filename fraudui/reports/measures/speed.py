@@ -3,7 +3,7 @@
 from datetime import timedelta
 from typing import Any, TypedDict
 
-from django.db.models import Aggregate, Count, DurationField, F, Min, Q, QuerySet, Value
+from django.db.models import Aggregate, Count, DurationField, F, FloatField, Func, Min, Q, QuerySet, Value
 from django.db.models.functions import Greatest
 
 from fraudui.cases.models import Verdict
@@ -24,7 +24,7 @@ class SpeedReport(TypedDict):
 
 class Quantile(Aggregate):
     template = "percentile_cont(%(share)s) WITHIN GROUP (ORDER BY %(expressions)s)"
-    output_field = DurationField()
+    output_field = FloatField()
 
 
 def speed_report(scope: Scope) -> SpeedReport:
@@ -33,16 +33,23 @@ def speed_report(scope: Scope) -> SpeedReport:
     ran = Greatest(F("opened") - Min("labels__start"), Value(timedelta(0)), output_field=DurationField())
     # Nobody was called to a backfilled case, so its wait says nothing about the team.
     live = scope.decided().filter(due__isnull=False)
-    to_decide = _delay(live.annotate(delay=F("decided") - F("created")))
-    in_time = live.aggregate(count=Count("id", filter=Q(decided__lte=F("due"))))["count"]
+    waits = _measured(
+        live.annotate(delay=F("decided") - F("created")), in_time=Count("id", filter=Q(decided__lte=F("due")))
+    )
     return {
-        "to_detect": _delay(frauds.values("id").annotate(delay=ran)),
-        "to_decide": to_decide,
-        "share_in_time": in_time / to_decide["cases"] if to_decide["cases"] else None,
+        "to_detect": _delay(_measured(frauds.values("id").annotate(delay=ran))),
+        "to_decide": _delay(waits),
+        "share_in_time": waits["in_time"] / waits["count"] if waits["count"] else None,
     }
 
 
-def _delay(cases: QuerySet[Any, Any]) -> Delay:
-    found = cases.aggregate(count=Count("id"), median=Quantile("delay", share=0.5), p90=Quantile("delay", share=0.9))
-    median, p90 = (found[name].total_seconds() if found["count"] else None for name in ("median", "p90"))
-    return {"cases": found["count"], "median_seconds": median, "p90_seconds": p90}
+def _measured(cases: QuerySet[Any, Any], **more: Aggregate) -> dict[str, Any]:
+    # Intervals sort slowly.
+    seconds = Func(Value("epoch"), "delay", function="date_part", output_field=FloatField())
+    return cases.aggregate(
+        count=Count("*"), median=Quantile(seconds, share=0.5), p90=Quantile(seconds, share=0.9), **more
+    )
+
+
+def _delay(found: dict[str, Any]) -> Delay:
+    return {"cases": found["count"], "median_seconds": found["median"], "p90_seconds": found["p90"]}
