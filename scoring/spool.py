@@ -9,11 +9,13 @@ from functools import partial
 from typing import TypeAlias
 
 import pyarrow as pa
-from pyarrow import feather
 
 from scoring.reading import ReadError
 
 Fetch: TypeAlias = Callable[[], pa.Table]
+
+_WRITING = pa.ipc.IpcWriteOptions(compression="lz4", use_threads=False)
+_READING = pa.ipc.IpcReadOptions(use_threads=False)
 
 
 class Spool:
@@ -24,7 +26,8 @@ class Spool:
 
     def put(self, table: pa.Table) -> Fetch:
         sink = pa.BufferOutputStream()
-        feather.write_feather(table.combine_chunks(), sink, compression="lz4")
+        with pa.ipc.new_stream(sink, table.schema, options=_WRITING) as writer:
+            writer.write_table(table.combine_chunks())
         data = sink.getvalue()
         try:
             file = self._open()
@@ -40,7 +43,7 @@ class Spool:
 
     def _get(self, offset: int, size: int) -> pa.Table:
         data = os.pread(self._open().fileno(), size, offset)
-        return feather.read_table(pa.BufferReader(data), use_threads=False)
+        return pa.ipc.open_stream(data, options=_READING).read_all()
 
     def _open(self) -> io.FileIO:
         if self._file is None:

@@ -33,20 +33,24 @@ def only(condition: pa.Array | np.ndarray, column: pa.Array) -> pa.Array:
 
 def characters(text: pa.Array) -> bytes:
     """The values end to end, with whatever lies under the nulls: a quick way to see that no value holds something."""
-    if not len(text):
-        return b""
-    _, offsets, data = text.buffers()
-    starts = np.frombuffer(offsets, np.int32, len(text) + 1, 4 * text.offset)
+    starts, data = _starts(text), text.buffers()[2]
     return data[starts[0] : starts[-1]].to_pybytes() if data else b""
+
+
+def sizes(text: pa.Array) -> np.ndarray:
+    """In bytes, likewise."""
+    starts = _starts(text)
+    return starts[1:] - starts[:-1]
+
+
+def _starts(text: pa.Array) -> np.ndarray:
+    if not len(text):
+        return np.zeros(1, np.int32)
+    return np.frombuffer(text.buffers()[1], np.int32, len(text) + 1, 4 * text.offset)
 
 
 def has_any(text: bytes, members: bytes) -> bool:
     return any(member in text for member in members)
-
-
-def longest(text: Column) -> int:
-    """In bytes."""
-    return pc.max(pc.binary_length(text)).as_py() or 0
 
 
 def trimmed(text: pa.Array) -> pa.Array:
@@ -55,8 +59,7 @@ def trimmed(text: pa.Array) -> pa.Array:
 
 def without(text: pa.Array, placeholders: Sequence[str]) -> pa.Array:
     """Null in place of each of these values."""
-    shortest = pc.min(pc.binary_length(text)).as_py()
-    if shortest is None or shortest > max(len(each.encode()) for each in placeholders):
+    if text.null_count == len(text) or sizes(text).min() > max(len(each.encode()) for each in placeholders):
         return text
     return only(pc.invert(pc.is_in(text, pa.array(placeholders, pa.string()))), text)
 
@@ -69,6 +72,13 @@ def without_nul(text: pa.Array) -> pa.Array:
 def contains(text: Column, pattern: str) -> np.ndarray:
     """True where the pattern is found in the value; false for null."""
     return flags(_search(text, pattern))
+
+
+def each_contains(columns: Sequence[pa.Array], pattern: str) -> list[np.ndarray]:
+    """Short columns are searched as one, since Arrow compiles the pattern anew for each search."""
+    if not columns or len(columns[0]) >= _FEWEST_ROWS_TO_SAMPLE:
+        return [contains(column, pattern) for column in columns]
+    return np.split(flags(pc.match_substring_regex(pa.concat_arrays(columns), pattern)), len(columns))
 
 
 def matches(text: pa.Array, pattern: str) -> pa.Array:

@@ -1,5 +1,7 @@
 """The operator's accounts file: each account's plan, customer, segment, time zone and opening date."""
 
+import json
+
 import pyarrow as pa
 from django.db import transaction
 
@@ -30,9 +32,11 @@ def store_accounts(files: list[RawTable], reading: Reading, user: User | None, r
 
 def details_of(namespace: str, accounts: pa.Array) -> pa.Table:
     """A row for the account's own namespace comes before one for all of them."""
+    # As JSON, since an array of a thousand texts takes longer to write and to plan than to look up.
     return bulk.fetch_table(
         f"""SELECT DISTINCT ON (account) {bulk.column_list(DETAILS.names)} FROM ingest_accountdetail
-            WHERE account = ANY(%s::text[]) AND namespace IN ('', %s) ORDER BY account, namespace DESC""",
-        [accounts.to_pylist(), namespace],
+            WHERE account = ANY(ARRAY(SELECT json_array_elements_text(%s::json))) AND namespace IN ('', %s)
+            ORDER BY account, namespace DESC""",
+        [json.dumps(accounts.to_pylist(), ensure_ascii=False), namespace],
         DETAILS,
     )

@@ -22,6 +22,7 @@ class Place(Enum):
     """Not a cell at all: a damaged row, a column's name, a message."""
 
 
+SHORTEST = 13
 LONGEST_PHONE_NUMBER = 15
 _GAP = "(?:[ \u00a0\u202f\u2011\u2013-]{1,3}|%20)"
 
@@ -97,7 +98,7 @@ def _as_a_number(text: str, place: Place, token: Callable[[str], str]) -> str | 
 
 def _cards(text: str, place: Place) -> Iterator[tuple[int, int, str]]:
     for run in _RUN.finditer(text):
-        if len(run["run"] or "") < 13:
+        if len(run["run"] or "") < SHORTEST:
             continue
         groups = [group for group in _GROUP.finditer(text, *run.span()) if group[1]]
         done = 0
@@ -119,7 +120,7 @@ def _stretches(sizes: list[int]) -> Iterator[tuple[int, int]]:
             part = sizes[first : last + 1]
             if sum(part) > 19:
                 break
-            if sum(part) >= 13 and (len(part) == len(sizes) or (part[0] >= 4 and min(part) >= 3)):
+            if sum(part) >= SHORTEST and (len(part) == len(sizes) or (part[0] >= 4 and min(part) >= 3)):
                 found.append((abs(sum(part) - 16), last))
         yield from ((first, last) for _, last in sorted(found))
 

@@ -3,7 +3,7 @@
 import hmac
 import json
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import partial
 
 import numpy as np
@@ -15,7 +15,7 @@ from scoring.read import cards, limits, names
 from scoring.read.cards import Place
 from scoring.read.containers.rows import distinct_names, text_columns
 from scoring.reading import DAMAGE, LINE, Masking, RawTable
-from scoring.texts import contains, longest, present, rewrite
+from scoring.texts import contains, each_contains, present, rewrite, sizes
 
 WITHHELD = "(withheld: it may hold a dropped or masked column)"
 
@@ -36,15 +36,13 @@ def mask(raw: RawTable, masking: Masking) -> RawTable:
     headers = text_columns(rows).column_names
     stream = names.stream_shown(headers)
     damaged = present(rows[DAMAGE])
+    columns = dict(_undropped(text_columns(rows), masking))
+    long = {header: cells for header, cells in columns.items() if (sizes(cells) >= cards.SHORTEST).any()}
+    suspects = dict(zip(long, each_contains(list(long.values()), cards.SUSPECT), strict=True))
     kept: list[tuple[str, pa.Array]] = []
-    for header in headers:
-        cells = whole(rows[header])
-        if _is_named(header, masking.drop):
-            if not header.isdigit():
-                continue
-            # The columns of a file with no header are known by their place, so the column itself has to stay.
-            cells = pc.if_else(cells.is_valid(), "", cells)
-        cells = _mask_cards(cells, _place(header, stream), damaged, masking)
+    for header, cells in columns.items():
+        if header in suspects and suspects[header].any():
+            cells = _mask_cards(cells, suspects[header], _place(header, stream), damaged, masking)
         if _is_named(header, masking.mask):
             cells = rewrite(cells, present(cells), partial(_value_token, masking))
         elif masking.drop or masking.mask:
@@ -65,11 +63,17 @@ def mask_text(text: str, masking: Masking) -> str:
     return cards.replace_cards(text, Place.LOOSE_TEXT, partial(_card_token, masking))
 
 
-def _mask_cards(cells: pa.Array, place: Place, damaged: np.ndarray, masking: Masking) -> pa.Array:
-    if longest(cells) < 13:
-        return cells
-    suspects = contains(cells, cards.SUSPECT)
-    if place is Place.IDENTIFIER and suspects.any():
+def _undropped(table: pa.Table, masking: Masking) -> Iterator[tuple[str, pa.Array]]:
+    for header, cells in zip(table.column_names, map(whole, table.columns), strict=True):
+        if not _is_named(header, masking.drop):
+            yield header, cells
+        elif header.isdigit():
+            # The columns of a file with no header are known by their place, so the column itself has to stay.
+            yield header, pc.if_else(cells.is_valid(), "", cells)
+
+
+def _mask_cards(cells: pa.Array, suspects: np.ndarray, place: Place, damaged: np.ndarray, masking: Masking) -> pa.Array:
+    if place is Place.IDENTIFIER:
         suspects &= damaged | ~contains(cells, "^[0-9]+$")
     token = partial(_card_token, masking)
     cells = rewrite(cells, suspects & ~damaged, lambda text: cards.replace_cards(text, place, token))

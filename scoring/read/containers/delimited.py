@@ -142,7 +142,7 @@ class _Sheet:
     def _read_with_arrow(self, lines: pa.Array, indices: np.ndarray, headers: list[str]) -> pa.Table:
         table = pyarrow.csv.read_csv(
             pa.BufferReader(join_lines(lines)),
-            pyarrow.csv.ReadOptions(column_names=headers, block_size=4 * limits.ROW_BYTES),
+            pyarrow.csv.ReadOptions(column_names=headers, block_size=4 * limits.ROW_BYTES, use_threads=False),
             pyarrow.csv.ParseOptions(delimiter=self.separator),
             pyarrow.csv.ConvertOptions(column_types=dict.fromkeys(headers, pa.string()), check_utf8=False),
         )

@@ -12,7 +12,7 @@ import pyarrow.compute as pc
 from scoring.read import limits, names
 from scoring.read.containers.rows import distinct_names
 from scoring.reading import DAMAGE, LINE
-from scoring.texts import flags, longest
+from scoring.texts import flags
 
 ROWS_SEARCHED = 50
 _FEWEST_CELLS_UNDER_A_TITLE = 8
@@ -45,8 +45,8 @@ class _Row:
 
     @classmethod
     def of(cls, cells: Sequence[str]) -> "_Row":
-        filled = [cell.strip()[:200] for cell in cells if cell.strip()]
-        values = sum(bool(_VALUE.search(cell)) for cell in filled)
+        filled = [cell[:200] for cell in map(str.strip, cells) if cell]
+        values = sum(map(bool, map(_VALUE.search, filled)))
         known = {names.key_without_unit(cell) for cell in filled} & names.KNOWN_NAMES if values <= 1 else ()
         return cls(len(filled), values, len(known))
 
@@ -87,6 +87,6 @@ def tidy(rows: pa.Table, header: Header) -> pa.Table:
     void = [
         name
         for cell, name in zip(header.cells, rows.column_names, strict=False)
-        if not cell.strip() and name not in (LINE, DAMAGE) and not longest(rows[name])
+        if not cell.strip() and name not in (LINE, DAMAGE) and not pc.max(pc.binary_length(rows[name])).as_py()
     ]
     return (rows.filter(~repeats) if repeats.any() else rows).drop_columns(void)

@@ -19,6 +19,7 @@ from scoring.read.containers import rows
 from scoring.read.containers.json_scan import quote_values
 from scoring.read.containers.text import join_lines
 from scoring.reading import TooLarge
+from scoring.texts import contains
 
 CHECKER = json.JSONDecoder(parse_int=str, parse_float=str, strict=False)
 """Decodes without the cost, or the length limit, of making numbers."""
@@ -48,7 +49,7 @@ def read(objects: pa.Array, lines: np.ndarray, shape: Shape) -> pa.Table:
 
 def _read_with_arrow(block: pa.Array, numbers: np.ndarray, shape: Shape) -> pa.Table | None:
     text = join_lines(block).to_pybytes()
-    if b"\\u0000" in text or not pc.all(pc.starts_with(pc.ascii_ltrim_whitespace(block), "{")).as_py():
+    if (b"\\" in text and b"\\u0000" in text) or not contains(block, r"^\s*\{").all():
         return None
     try:
         text = quote_values(text)

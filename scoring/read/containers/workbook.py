@@ -52,7 +52,7 @@ def _sheets(data: bytes) -> list[list[Line]]:
     try:
         book = CalamineWorkbook.from_filelike(io.BytesIO(data))
         for name in book.sheet_names:
-            sheet = book.get_sheet_by_name(name)
+            sheet = book.get_sheet_by_name(name, load_merged_cells=False)
             limits.check_shape(sheet.height, sheet.width)
             cells_by_line = enumerate(sheet.to_python(skip_empty_area=False), 1)
             sheets.append([(number, cells) for number, cells in cells_by_line if cells.count("") < len(cells)])

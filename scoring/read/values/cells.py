@@ -59,7 +59,7 @@ class Cells:
 
 def clean(values: pa.Array | pa.ChunkedArray) -> pa.Array:
     """Trimmed text, null where there is none, and with one spelling for each accented letter."""
-    text = whole(values).cast(pa.string())
+    text = whole(values if values.type == pa.string() else values.cast(pa.string()))
     written = characters(text)
     if not written.isascii():
         text = rewrite(text, flags(pc.invert(pc.string_is_ascii(text))), _composed)

@@ -4,7 +4,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from scoring.read.values.cells import Cells
-from scoring.texts import characters, contains, flags, has_any, longest, rewrite
+from scoring.texts import characters, contains, flags, has_any, rewrite, sizes
 
 LONGEST = 255
 
@@ -16,7 +16,7 @@ _FORMATTED = r"^[1-9](?:\d*\.00?|\d{0,2}(?:,\d{3}){2,}(?:\.00?)?)$"
 def read_identifiers(cells: Cells, may_be_formatted: bool = True) -> pa.Array:
     """A number that was `formatted` as a quantity, 1001.0 or 447,700,900,123, gets its plain digits back."""
     text = cells.values
-    if longest(text) > LONGEST:
+    if (sizes(text) > LONGEST).any():
         cells.refuse(flags(pc.greater(pc.utf8_length(text), LONGEST)), f"is longer than {LONGEST} characters")
     if not _may_be_spoilt(characters(text)) or not contains(text, f"{_SHORTENED}|{_ERROR}|{_FORMATTED}").any():
         return text
