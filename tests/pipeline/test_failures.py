@@ -1,11 +1,9 @@
 """Work that always fails is set aside, alone, and can be tried again."""
 
-from contextlib import contextmanager
 from datetime import timedelta
 
 import pytest
 from django.core.management import CommandError, call_command
-from django.db import connection
 
 from fraudui.alerts.models import Delivery, Target, Topic
 from fraudui.alerts.problems import announce_problems
@@ -15,40 +13,19 @@ from fraudui.cases.models import Case
 from fraudui.operations.erasure.actions import erase_account
 from fraudui.pipeline import labelling, replay
 from fraudui.pipeline.sequence import sequence_step
-from fraudui.store.models import Event, FailedWork, LogEntry, ShardBatch
+from fraudui.store.models import Event, LogEntry, ShardBatch
 from fraudui.users.actions import add_user
 from scoring.streams import STREAMS
 from tests.cases.pages import Page
 from tests.cases.traffic import VICTIM
 from tests.operations.contents import tables_holding
+from tests.pipeline.bugs import failed, refusing, stored_ids
 from tests.pipeline.feeding import account_key, as_csv, feed, import_file, open_accounts, post, profiles, settle, status
 from tests.pipeline.weeks import ATTACK, HONEST, honest_call, time_of
 from tests.users.cast import signed_in
 
 FEW = HONEST[:40]
 ACCOUNTS = {row["account"] for row in HONEST}
-
-
-@contextmanager
-def refusing(table, condition):
-    """Until the block ends, as if a release with a bug were then replaced."""
-    with connection.cursor() as cursor:
-        cursor.execute(
-            f"""CREATE FUNCTION bug() RETURNS trigger LANGUAGE plpgsql AS 'BEGIN RAISE check_violation; END';
-                CREATE TRIGGER bug AFTER INSERT ON {table} FOR EACH ROW WHEN (new.{condition}) EXECUTE FUNCTION bug()"""
-        )
-        try:
-            yield
-        finally:
-            cursor.execute("DROP FUNCTION bug CASCADE")
-
-
-def failed():
-    return list(FailedWork.objects.values_list("kind", "size"))
-
-
-def stored_ids():
-    return set(Event.objects.values_list("id", flat=True))
 
 
 def test_faulty_records_are_set_aside_alone_and_shown_until_they_are_tried_again():

@@ -1,7 +1,7 @@
 """Takes what fails out of the head of a queue.
 
-The last try and its consequence are one transaction under the step's lock. No count of failures is kept between
-steps, so a worker that is killed, or loses its connection, leaves nothing behind.
+The last try and its consequence are one transaction under the step's lock, so only work that has just
+failed is set aside, never work whose worker was killed or lost its connection.
 """
 
 import logging
@@ -42,7 +42,7 @@ def clear_shard(stream: Stream, shard: int) -> bool:
     if not locks.try_lock(stream.name, shard):
         return False
     batch = ShardBatch.objects.filter(stream=stream.name, shard=shard).order_by("pk").first()
-    if batch is None or not (error := failure_of(partial(score_step, stream, shard, 1))):
+    if batch is None or not (error := failure_of(batch.pk, partial(score_step, stream, shard, 1))):
         return False
     stored = ShardBatch.objects.filter(pk=batch.pk)
     if (deltas := unpack_if_whole(batch.payload)) is None:
@@ -56,7 +56,7 @@ def clear_shard(stream: Stream, shard: int) -> bool:
         keep(rows)
         score_step(stream, shard, 1)
 
-    faulty = faulty_rows(to_array(deltas["account_key"]), score_only)
+    faulty = faulty_rows(batch.pk, to_array(deltas["account_key"]), score_only)
     if faulty.all():
         stored.delete()
     else:
@@ -67,7 +67,11 @@ def clear_shard(stream: Stream, shard: int) -> bool:
 def _clear_replay(stream: Stream) -> bool:
     waiting = ReplayRequest.objects.filter(stream=stream.name).order_by("requested", "pk")
     request = waiting.select_for_update(skip_locked=True).first()
-    if request is None or not (error := failure_of(lambda: replay.fulfil(stream, sequencer_of(stream), [request]))):
+    if request is None:
+        return False
+    if not (
+        error := failure_of(("replay", request.pk), lambda: replay.fulfil(stream, sequencer_of(stream), [request]))
+    ):
         return False
     _note(stream, error, request.backfill, [_span(request.account_key, request.since, request.until)])
     request.delete()
@@ -86,11 +90,11 @@ def _clear_entry(stream: Stream) -> bool:
         sequence_entries(stream, sequencer_of(stream), [entry])
 
     records = unpack_if_whole(entry.payload or b"")
-    if not (error := failure_of(sequence)):
+    if not (error := failure_of(entry.position, sequence)):
         return False
     work = {name: getattr(entry, name) for name in ("kind", "position", "subject", "payload", "size")}
     if records is not None:
-        faulty = faulty_rows(np.arange(len(records)), sequence)
+        faulty = faulty_rows(entry.position, np.arange(len(records)), sequence)
         keep_records(entry, records.filter(~faulty), sequencer.position)
         work |= {"payload": pack(records.filter(faulty)), "size": faulty.sum()}
     elif entry.kind == LogEntry.Kind.RECORDS:
