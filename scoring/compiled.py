@@ -9,10 +9,15 @@ from typing import Any, TypeVar, cast
 
 import numba
 import platformdirs
+from llvmlite import ir
 from numba.core.caching import UserProvidedCacheLocator
+from numba.extending import intrinsic
+
+from scoring.allocator import keep_freed_memory
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
+CACHE_LINE = 64
 _PACKAGE = Path(__file__).parent
 _CONSTANT_IMPORT = re.compile(rb"^from scoring\.([\w.]+) import (?:\([^)]*|.*)\b[A-Z_]{2,}\b", re.MULTILINE)
 
@@ -28,6 +33,7 @@ def _cache_directory() -> str:
 
 
 CACHE_DIRECTORY = _cache_directory()
+keep_freed_memory()
 
 
 class SharedLocator(UserProvidedCacheLocator):
@@ -45,6 +51,26 @@ def kernel(function: Function) -> Function:
 
 
 def kernel_step(function: Function) -> Function:
-    """Only kernels can call it, and it cannot allocate. In return it compiles in a fraction of the time."""
-    options: dict[str, Any] = {"no_cpython_wrapper": True, "no_cfunc_wrapper": True, "_nrt": False}
+    """Only kernels can call it, and it cannot allocate. In return it is inlined, and compiles far sooner."""
+    options: dict[str, Any] = {"no_cpython_wrapper": True, "no_cfunc_wrapper": True, "_nrt": False, "forceinline": True}
     return cast(Function, numba.njit(error_model="numpy", **options)(function))
+
+
+@intrinsic
+def _prefetch(_: Any, address: Any) -> Any:
+    def emit(_: Any, builder: ir.IRBuilder, __: Any, arguments: Any) -> None:
+        pointer, number = ir.PointerType(), ir.IntType(32)
+        hint = builder.module.declare_intrinsic(
+            "llvm.prefetch", [pointer], ir.FunctionType(ir.VoidType(), [pointer, *[number] * 3])
+        )
+        for_reading, kept_close, of_data = number(0), number(3), number(1)
+        builder.call(hint, [builder.inttoptr(arguments[0], pointer), for_reading, kept_close, of_data])
+
+    return numba.void(numba.uint64), emit
+
+
+@kernel_step
+def prefetch(table: Any, first: int, rows: int) -> None:
+    """Asks the processor to fetch rows that will be wanted soon. It changes no result."""
+    for offset in range(0, rows * table.itemsize, CACHE_LINE):
+        _prefetch(table.ctypes.data + numba.uint64(first * table.itemsize + offset))  # type: ignore[call-arg]

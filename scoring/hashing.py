@@ -6,7 +6,9 @@ import numpy as np
 import pyarrow as pa
 
 from scoring.columns import Column, byte_runs, to_array
-from scoring.compiled import kernel
+from scoring.compiled import kernel, kernel_step
+
+WORD = 8
 
 
 @kernel
@@ -29,16 +31,23 @@ def _mix_words(hashes: np.ndarray, words: np.ndarray) -> None:
         hashes[row] = scramble(scramble(hashes[row] + np.uint64(1)) ^ words[row])
 
 
+@kernel_step
+def _word(data: np.ndarray, start: int, size: int) -> np.uint64:
+    word = np.uint64(0)
+    for at in range(size):
+        word = word << np.uint64(8) | np.uint64(data[np.uint64(start) + np.uint64(at)])
+    return word
+
+
 @kernel
 def _mix_bytes(hashes: np.ndarray, data: np.ndarray, starts: np.ndarray) -> None:
     for row in range(len(hashes)):
-        state = scramble(hashes[row] + np.uint64(starts[row + 1] - starts[row] + 1))
-        word = np.uint64(0)
-        for at in range(starts[row], starts[row + 1]):
-            word = word << np.uint64(8) | np.uint64(data[at])
-            if (at - starts[row]) % 8 == 7:
-                state = scramble(state ^ word)
-        hashes[row] = scramble(state + word)
+        start, end = starts[row], starts[row + 1]
+        state = scramble(hashes[row] + np.uint64(end - start + 1))
+        for at in range(start, end - WORD + 1, WORD):
+            state = scramble(state ^ _word(data, at, WORD))
+        last = _word(data, end - WORD, WORD) if end - start >= WORD else _word(data, start, end - start)
+        hashes[row] = scramble(state + last)
 
 
 def hash_rows(columns: Iterable[Column | np.ndarray], start: np.ndarray) -> np.ndarray:
@@ -50,7 +59,7 @@ def hash_rows(columns: Iterable[Column | np.ndarray], start: np.ndarray) -> np.n
         elif column.null_count == len(column) and pa.types.is_string(column.type):
             _mix_bytes(hashes, np.empty(0, np.uint8), np.zeros(len(column) + 1, np.int64))
         elif pa.types.is_string(column.type) or pa.types.is_large_string(column.type):
-            _mix_bytes(hashes, *byte_runs(column.fill_null("") if column.null_count else column))
+            _mix_bytes(hashes, *byte_runs(column))
         else:
             numbers = column.cast(pa.int64()) if pa.types.is_boolean(column.type) else column
             _mix_words(hashes, to_array(numbers, missing=-1).view(np.uint64))

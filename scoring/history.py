@@ -9,7 +9,7 @@ import numpy as np
 import pyarrow as pa
 
 from scoring.clock import NEVER
-from scoring.columns import to_array
+from scoring.columns import numbered, to_array
 from scoring.inputs import Inputs
 from scoring.labelling import LABELS, known_before, only
 from scoring.population import Population, observations_of
@@ -72,8 +72,8 @@ class History:
 
     def batches(self, *breaks: int) -> Iterator[tuple[int, Inputs]]:
         """Takes blank profiles through it. Gives each batch with its first row; one begins at each of `breaks`."""
-        accounts = self.deltas["account_key"].combine_chunks().dictionary_encode()
-        profiles, profile_of = blank_profiles(len(accounts.dictionary)), to_array(accounts.indices)
+        profile_of, accounts = numbered(to_array(self.deltas["account_key"]))
+        profiles = blank_profiles(len(accounts))
         edges = sorted({*range(0, len(self.deltas), BATCH), *breaks, len(self.deltas)})
         for first, end in pairwise(edges) if len(self.deltas) else [(0, 0)]:
             yield first, Inputs.of(self.stream, profiles, profile_of[first:end], self.deltas[first:end])

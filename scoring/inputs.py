@@ -1,7 +1,7 @@
 """A batch of deltas with everything that their profiles and the population say of them."""
 
-from dataclasses import dataclass
-from functools import cached_property
+from dataclasses import dataclass, field
+from functools import cached_property, lru_cache
 
 import numpy as np
 import pyarrow as pa
@@ -18,6 +18,7 @@ from scoring.streams import Stream
 
 BLOCK = 64
 LARGEST = 1e30
+EVERY_ROW = slice(None)
 
 
 @dataclass(frozen=True)
@@ -28,6 +29,7 @@ class Inputs:
     deltas: pa.Table
     crowd: np.ndarray
     features: Features
+    _sources: dict[str, np.ndarray] = field(default_factory=dict, init=False, repr=False)
 
     @classmethod
     def of(cls, stream: Stream, profiles: np.ndarray, profile_of: np.ndarray, deltas: pa.Table) -> "Inputs":
@@ -61,30 +63,31 @@ class Inputs:
     def event(self, row: int) -> dict[str, object]:
         return self.deltas.slice(row, 1).to_pylist()[0]
 
-    def matrix(self, names: tuple[str, ...]) -> np.ndarray:
+    def matrix(self, names: tuple[str, ...], rows: slice | np.ndarray = EVERY_ROW) -> np.ndarray:
         """By feature, then delta. All finite: what is missing is -1."""
-        matrix, known = np.empty((len(names), len(self)), np.float32), features_of(self.stream)
-        for source in {known[name].source for name in names}:
-            places = [(place, known[name].column) for place, name in enumerate(names) if known[name].source == source]
-            _gather(self._source(source), np.array(places), matrix)
+        matrix = np.empty((len(names), len(self.context["clock"][rows])), np.float32)
+        for source, places in _places(self.stream, names).items():
+            _gather(self._source(source)[rows], places, matrix)
         return matrix
 
     def _source(self, source: str) -> np.ndarray:
+        if source not in self._sources:
+            self._sources[source] = self._words(source)
+        return self._sources[source]
+
+    def _words(self, source: str) -> np.ndarray:
         arrays = {
             VALUES: lambda: self.features.values,
-            RATIOS: lambda: self._ratios,
+            RATIOS: lambda: _ratios(
+                metric_table(self.stream), self.features.values, self.features.baselines, self.context
+            ),
             CONTEXT_WORDS: lambda: self.context,
             LINKS: lambda: self.links,
-            OTHERS: lambda: self._others,
+            OTHERS: self._others,
         }
         words = arrays[source]().reshape(-1).view(np.float32)
         return words.reshape(len(self), len(words) // max(len(self), 1))
 
-    @cached_property
-    def _ratios(self) -> np.ndarray:
-        return _ratios(metric_table(self.stream), self.features.values, self.features.baselines, self.context)
-
-    @cached_property
     def _others(self) -> np.ndarray:
         names, places = other_names(self.stream), np.append(np.arange(NO_CELL) % MOST_BINS, -1)
         others = np.empty((len(self), len(names) + len(self.stream.components)), np.float32)
@@ -93,6 +96,16 @@ class Inputs:
             others[:, index] = to_array(self.deltas[name], missing=0) if is_column else self.context[name]
         others[:, len(names) :] = places[self.context["cells"][:, : len(self.stream.components)]]
         return others
+
+
+@lru_cache
+def _places(stream: Stream, names: tuple[str, ...]) -> dict[str, np.ndarray]:
+    """For each source, pairs of a place among the names and a column of that source."""
+    places: dict[str, list[tuple[int, int]]] = {}
+    for place, name in enumerate(names):
+        feature = features_of(stream)[name]
+        places.setdefault(feature.source, []).append((place, feature.column))
+    return {source: np.array(pairs) for source, pairs in places.items()}
 
 
 @kernel
@@ -114,7 +127,9 @@ def _gather(source: np.ndarray, places: np.ndarray, matrix: np.ndarray) -> None:
         for index in range(len(places)):
             place, column = np.uint64(places[index, 0]), np.uint64(places[index, 1])
             for row in range(np.uint64(first), np.uint64(min(first + BLOCK, len(source)))):
-                value = source[row, column]
-                matrix[place, row] = (
-                    min(max(value, np.float32(-LARGEST)), np.float32(LARGEST)) if value == value else -1
-                )
+                matrix[place, row] = source[row, column]
+    for index in range(len(places)):
+        values = matrix[places[index, 0]]
+        for at in range(len(values)):
+            bounded = min(max(values[at], np.float32(-LARGEST)), np.float32(LARGEST))
+            values[at] = bounded if values[at] == values[at] else np.float32(-1)

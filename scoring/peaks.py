@@ -4,7 +4,7 @@ import numpy as np
 import pyarrow as pa
 
 from scoring.clock import DAY
-from scoring.columns import to_array, to_binary, whole
+from scoring.columns import numbered, to_array, to_binary
 from scoring.compiled import kernel
 from scoring.detectors import DETECTORS, RATIOS
 from scoring.detectors.trained import Trained
@@ -56,7 +56,7 @@ def merged(batches: list[pa.Table]) -> pa.Table:
 
 def groups_of(accounts: np.ndarray, days: np.ndarray) -> np.ndarray:
     """Numbers the distinct pairs from 0, in order of first appearance."""
-    return to_array(whole(pa.array(hash_rows([days], accounts))).dictionary_encode().indices).astype(np.int64)
+    return numbered(hash_rows([days], accounts))[0]
 
 
 @kernel

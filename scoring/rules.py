@@ -11,12 +11,12 @@ import pyarrow.compute as pc
 
 from scoring.columns import to_array
 from scoring.features import features_of
-from scoring.inputs import Inputs
+from scoring.inputs import EVERY_ROW, Inputs
 from scoring.streams import Kind, Stream
 
 NUMERIC = {">": operator.gt, ">=": operator.ge, "<": operator.lt, "<=": operator.le}
 TEXTUAL = ("is", "is not", "starts with", "contains")
-FEW = 0.05
+FEW = 0.3
 """Once a rule can hold for only this share of events, picking those out is quicker than testing all."""
 EXTRA = "extra."
 """With a column's name after it, any other column of the source."""
@@ -40,15 +40,15 @@ class Clause:
         else:
             raise ValueError(f"There is no field {self.field!r} in {stream.name}.")
 
-    def holds(self, inputs: Inputs) -> np.ndarray:
+    def holds(self, inputs: Inputs, rows: np.ndarray | slice = EVERY_ROW) -> np.ndarray:
         """Never where the event lacks the field."""
         if self.comparison in NUMERIC:
             if self.field in inputs.deltas.column_names:
-                numbers = inputs.deltas[self.field].to_numpy()
+                numbers = inputs.deltas[self.field].to_numpy()[rows]
             else:
-                numbers = inputs.matrix((self.field,))[0]
+                numbers = inputs.matrix((self.field,), rows)[0]
             return NUMERIC[self.comparison](numbers, self.value)
-        text, wanted = pc.utf8_lower(_text(inputs.deltas, self.field)), str(self.value).lower()
+        text, wanted = pc.utf8_lower(_text(inputs.deltas, self.field, rows)), str(self.value).lower()
         if self.comparison in ("is", "is not"):
             listed = to_array(pc.is_in(text, pa.array([each.strip() for each in wanted.split(",")])))
             return to_array(text.is_valid()) & (listed == (self.comparison == "is"))
@@ -71,10 +71,9 @@ class Rule:
     def holds(self, inputs: Inputs) -> np.ndarray:
         held = np.ones(len(inputs), bool)
         for clause in self.clauses:
-            if held.sum() < len(held) * FEW:
-                held[held] = clause.holds(inputs.take(np.flatnonzero(held))) if held.any() else False
-            else:
-                held &= clause.holds(inputs)
+            if count := np.count_nonzero(held):
+                rows = np.flatnonzero(held) if count < len(held) * FEW else EVERY_ROW
+                held[rows] &= clause.holds(inputs, rows)
         return held
 
     def in_words(self, stream: Stream) -> str:
@@ -94,8 +93,10 @@ def text_fields(stream: Stream) -> list[str]:
     return ["account", "customer", "segment", "namespace", *own]
 
 
-def _text(deltas: pa.Table, field: str) -> pa.ChunkedArray:
+def _text(deltas: pa.Table, field: str, rows: np.ndarray | slice) -> pa.ChunkedArray:
+    column = deltas["extra" if field.startswith(EXTRA) else field]
+    column = column[rows] if isinstance(rows, slice) else column.take(rows)
     if not field.startswith(EXTRA):
-        return deltas[field].cast(pa.string())
+        return column.cast(pa.string())
     key = re.escape(json.dumps(field.removeprefix(EXTRA), ensure_ascii=False)).replace("\\ ", " ")
-    return pc.struct_field(pc.extract_regex(deltas["extra"], rf'[{{,] ?{key}: ?"(?P<value>(?:[^"\\]|\\.)*)"'), "value")
+    return pc.struct_field(pc.extract_regex(column, rf'[{{,] ?{key}: ?"(?P<value>(?:[^"\\]|\\.)*)"'), "value")

@@ -5,9 +5,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from scoring.compiled import kernel
+from scoring.compiled import kernel, kernel_step
 
-BLOCK = 256
+SWEPT_LEVELS = 5
+"""Near the root, sweeping every row past each split takes less time than looking up each row's split."""
 
 
 @dataclass(frozen=True)
@@ -63,21 +64,33 @@ class Trees:
 
 @kernel
 def _total(feature: np.ndarray, threshold: np.ndarray, value: np.ndarray, matrix: np.ndarray) -> np.ndarray:
-    totals = np.zeros(matrix.shape[1])
+    totals, nodes = np.zeros(matrix.shape[1]), np.zeros(matrix.shape[1], np.uint32)
     depth = int(np.log2(feature.shape[1]) + 0.5)
-    block, nodes = np.zeros(len(matrix) * BLOCK, np.float32), np.zeros(BLOCK, np.uint32)
-    for first in range(0, matrix.shape[1], BLOCK):
-        size = min(BLOCK, matrix.shape[1] - first)
-        for index in range(len(matrix)):
-            for row in range(size):
-                block[index * BLOCK + row] = matrix[index, first + row]
-        for tree in range(len(feature)):
-            features, thresholds, values = feature[tree], threshold[tree], value[tree]
-            nodes[:] = 1
-            for _ in range(depth):
-                for row in range(size):
-                    node = nodes[row]
-                    nodes[row] = node + node + (block[np.uint64(features[node] * BLOCK + row)] > thresholds[node])
-            for row in range(size):
-                totals[first + row] += values[nodes[row]]
+    for tree in range(len(feature)):
+        nodes[:] = 1
+        for level in range(depth):
+            if level < SWEPT_LEVELS:
+                _sweep(feature[tree], threshold[tree], level, matrix, nodes)
+            else:
+                _descend(feature[tree], threshold[tree], matrix, nodes)
+        for row in range(len(nodes)):
+            totals[row] += value[tree, nodes[row]]
     return totals
+
+
+@kernel_step
+def _sweep(features: np.ndarray, thresholds: np.ndarray, level: int, matrix: np.ndarray, nodes: np.ndarray) -> None:
+    for row in range(len(nodes)):
+        nodes[row] += nodes[row]
+    for node in range(1 << level, 2 << level):
+        left, values, threshold = np.uint32(2 * node), matrix[features[node]], thresholds[node]
+        if threshold < np.inf:
+            for row in range(len(nodes)):
+                nodes[row] += (nodes[row] == left) & (values[row] > threshold)
+
+
+@kernel_step
+def _descend(features: np.ndarray, thresholds: np.ndarray, matrix: np.ndarray, nodes: np.ndarray) -> None:
+    for row in range(len(nodes)):
+        node = nodes[row]
+        nodes[row] = node + node + (matrix[features[node], row] > thresholds[node])

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from scoring.compiled import kernel
 from scoring.detectors.detector import Batch, Detector
 from scoring.detectors.known_patterns import BUILT_IN
 from scoring.profile.baselines import SETTLED_DAYS
@@ -22,7 +23,7 @@ class Patterns(Detector):
     def score(self, batch: Batch) -> np.ndarray:
         scores, context = np.zeros(len(batch.inputs)), batch.inputs.context
         rows = np.flatnonzero((context["history_days"] < SETTLED_DAYS) & (context["events"] > FIRST_CONTACTS))
-        if len(rows) and batch.configuration.reference.habits:
+        if len(scores):
             scores[rows] = _oddities(batch, rows)[0].sum(axis=1) / NATS_A_POINT
         rules = (*BUILT_IN.get(batch.stream.name, ()), *batch.configuration.settings.rules)
         return sum((rule.weight * rule.holds(batch.inputs) for rule in rules), scores)
@@ -52,12 +53,28 @@ def _oddities(batch: Batch, rows: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """By row and habit: the log likelihood ratio of its share against the nearest in its segment, and that nearest."""
     habits, known, (codes, names) = batch.stream.habits, batch.configuration.reference.habits, batch.segments
     # A few days say little about the hours that an account keeps. Those habits come last.
-    counted = list(range(len(habits) - len(TIME_HABITS)))
+    counted = habits[: -len(TIME_HABITS)]
     anything = [[0.0] * len(habits), [1.0] * len(habits)]
     # A segment too small to be measured may be unlike all the others, so it is held to nothing.
-    ranges = np.array([known.get(name, anything) for name in names])[:, :, counted][codes[rows]]
-    context, is_new = batch.inputs.context, np.array([habits[index].new for index in counted])
-    events = np.minimum(context["events"][rows], HABIT_MEMORY)[:, None]
-    shares = context["habits"][rows][:, counted].clip(1e-6, 1 - 1e-6)
-    bounds = shares.clip((ranges[:, 0] - MARGIN) * ~is_new, ranges[:, 1] + MARGIN + is_new * FIRST_CONTACTS / events)
-    return events * (shares * np.log(shares / bounds) + (1 - shares) * np.log((1 - shares) / (1 - bounds))), bounds
+    ranges = np.array([known.get(name, anything) for name in names], float)
+    return _against(ranges, np.array([habit.new for habit in counted]), codes, batch.inputs.context, rows)
+
+
+@kernel
+def _against(
+    ranges: np.ndarray, is_new: np.ndarray, segment: np.ndarray, contexts: np.ndarray, rows: np.ndarray
+) -> tuple[np.ndarray, np.ndarray]:
+    nats, bounds = np.zeros((len(rows), len(is_new))), np.empty((len(rows), len(is_new)))
+    for at, row in enumerate(rows):
+        events = min(contexts[row].events, HABIT_MEMORY)
+        for habit in range(len(is_new)):
+            share = min(max(contexts[row].habits[habit], 1e-6), 1 - 1e-6)
+            low, high = ranges[segment[row], 0, habit] - MARGIN, ranges[segment[row], 1, habit] + MARGIN
+            if is_new[habit]:
+                low, high = 0, high + FIRST_CONTACTS / events
+            bound = bounds[at, habit] = min(max(share, low), high)
+            if bound != share:
+                nats[at, habit] = events * (
+                    share * np.log(share / bound) + (1 - share) * np.log((1 - share) / (1 - bound))
+                )
+    return nats, bounds

@@ -11,6 +11,8 @@ from scoring.streams import Stream
 from scoring.words import number_in_words
 
 REASONS = 3
+BLOCK = 1_040
+"""So many deltas' features stay in the processor's cache. A power of two would crowd a few of its sets."""
 
 
 class Trained(Detector):
@@ -36,7 +38,11 @@ class Trained(Detector):
         model = batch.configuration.models.trained[self.name]
         if unknown := set(model.features) - set(features_of(batch.stream)):
             raise ValueError(f"The {self.label} model needs features that {batch.stream.name} lack: {sorted(unknown)}.")
-        return self.predict(model, batch.inputs.matrix(model.features))
+        scores = np.empty(len(batch.inputs))
+        for first in range(0, len(scores), BLOCK):
+            rows = slice(first, first + BLOCK)
+            scores[rows] = self.predict(model, batch.inputs.matrix(model.features, rows))
+        return scores
 
     def reasons(self, batch: Batch) -> list[str]:
         model, features = batch.configuration.models.trained[self.name], features_of(batch.stream)

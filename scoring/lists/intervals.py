@@ -6,12 +6,14 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from scoring.columns import Column, to_array, whole
+from scoring.columns import Column, byte_runs, to_array, whole
+from scoring.compiled import kernel
 from scoring.hashing import hash_column
 
 DIGITS = 15
-NUMBER = rf"^\+\d{{1,{DIGITS}}}$"
-NUMBER_ENTRY = rf"^\+(?P<low>\d{{1,{DIGITS}}})(?:(?P<star>\*)|-\+(?P<high>\d{{1,{DIGITS}}}))?$"
+LENGTHS = DIGITS + 1
+PLUS, ZERO = b"+0"
+NUMBER_ENTRY = rf"^(?P<low>\+\d{{1,{DIGITS}}})(?:(?P<star>\*)|-(?P<high>\+\d{{1,{DIGITS}}}))?$"
 IPV4 = r"^\d{1,3}\.\d{1,3}\.\d{1,3}\.\d{1,3}$"
 NARROW_DIGITS = 7
 NARROW_ADDRESSES = 256
@@ -23,8 +25,7 @@ def keys_of(field: str, values: Column) -> np.ndarray:
     values = whole(values)
     keys = _points(values)
     if field == "number":
-        rows = _matching(values, NUMBER)
-        keys[rows] = _number_keys(pc.utf8_slice_codeunits(values.take(rows), 1), "0", None)
+        _set_number_keys(keys, *byte_runs(values))
     elif field == "ip":
         rows = _matching(values, IPV4)
         keys[rows] = _ipv4_keys(values.take(rows))
@@ -48,9 +49,10 @@ def intervals_of(field: str, values: Column) -> tuple[np.ndarray, np.ndarray, np
         rows = _matching(values, NUMBER_ENTRY)
         first, star, last = pc.extract_regex(values.take(rows), NUMBER_ENTRY).flatten()
         is_prefix, last = to_array(pc.equal(star, "*")), pc.if_else(pc.equal(last, ""), first, last)
-        low[rows] = np.where(is_prefix, _number_keys(first, "0", 0), _number_keys(first, "0", None))
-        high[rows] = np.where(is_prefix, _number_keys(last, "9", DIGITS), _number_keys(last, "0", None))
-        narrow[rows] = high[rows] - low[rows] < 16 * 10 ** (DIGITS - NARROW_DIGITS)
+        first, last = keys_of(field, first), keys_of(field, last)
+        low[rows] = np.where(is_prefix, first - first % LENGTHS, first)
+        high[rows] = np.where(is_prefix, (last // LENGTHS + 10 ** (DIGITS - last % LENGTHS)) * LENGTHS - 1, last)
+        narrow[rows] = high[rows] - low[rows] < LENGTHS * 10 ** (DIGITS - NARROW_DIGITS)
     elif field == "ip":
         rows = _matching(values, "/")
         low[rows], high[rows] = np.array([_block(text) for text in values.take(rows).to_pylist()] or np.zeros((0, 2))).T
@@ -66,10 +68,20 @@ def _matching(values: Column, pattern: str) -> np.ndarray:
     return np.flatnonzero(to_array(pc.match_substring_regex(values, pattern), missing=False))
 
 
-def _number_keys(digits: pa.Array, filler: str, length: int | None) -> np.ndarray:
-    """Digits aligned to the left, then the length, so that +2220 is not +22200."""
-    aligned = to_array(pc.utf8_rpad(digits, DIGITS, filler).cast(pa.int64()))
-    return aligned * 16 + (to_array(pc.utf8_length(digits)) if length is None else length)
+@kernel
+def _set_number_keys(keys: np.ndarray, text: np.ndarray, starts: np.ndarray) -> None:
+    """Of the values in E.164: the digits aligned to the left, then the length, so that +2220 is not +22200."""
+    for row in range(len(keys)):
+        length, aligned = starts[row + 1] - starts[row] - 1, 0
+        if not (0 < length <= DIGITS and text[starts[row]] == PLUS):
+            continue
+        for place in range(DIGITS):
+            digit = text[starts[row] + 1 + place] - ZERO if place < length else 0
+            if not 0 <= digit <= 9:
+                break
+            aligned = aligned * 10 + digit
+        else:
+            keys[row] = aligned * LENGTHS + length
 
 
 def _ipv4_keys(addresses: pa.Array) -> np.ndarray:

@@ -39,7 +39,7 @@ def observations_of(stream: Stream, deltas: pa.Table) -> np.ndarray:
         cells = np.full(len(deltas), NO_CELL, np.uint8)
         first = group * MOST_BINS * component.conditional
         for place, each in enumerate(component.bins[:1] if component.is_novelty else component.bins):
-            np.copyto(cells, first + place, where=matches(each.where))
+            cells += (first + place - cells) * matches(each.where)  # quicker than a masked copy
         if index == 0:
             groups = [each.group for each in component.bins]
             group = np.array(groups + [0] * (NO_CELL + 1 - len(groups)), np.uint8)[cells]

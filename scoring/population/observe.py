@@ -4,10 +4,23 @@ from functools import cache
 
 import numpy as np
 
-from scoring.compiled import kernel, kernel_step
+from scoring.compiled import kernel, kernel_step, prefetch
+from scoring.hashing import signed
 from scoring.population import layout
-from scoring.population.layout import DAY, HIT, MOST_BINS, NEVER_DAYS, NO_CELL, TARGETED, Crowd
-from scoring.population.links import HOT, RECENT, USUAL, Slot, admit, count_event, find, heat_of, move_link, tag_of
+from scoring.population.layout import DAY, HIT, MOST_BINS, NEVER_DAYS, NO_CELL, TARGETED, WAYS, Crowd
+from scoring.population.links import (
+    HOT,
+    RECENT,
+    USUAL,
+    Slot,
+    admit,
+    count_event,
+    find,
+    first_way,
+    heat_of,
+    move_link,
+    tag_of,
+)
 from scoring.population.movement import count_in_segment, movement_of, weigh
 from scoring.population.reputation import fraud_at, give_credit, reputation_of
 from scoring.population.sketches import FAR_BEHIND, even_bit, even_count, is_stray, skewed_bit, skewed_count
@@ -21,6 +34,7 @@ LINK_RULE = np.dtype(
 )
 # A link that several confirmed frauds share is a campaign as soon as several more accounts use it.
 KNOWN_BAD, KNOWN_BAD_FRAUDS, KNOWN_BAD_ACCOUNTS = 0.45, 2.5, 3
+AHEAD = 2
 
 
 def observe(
@@ -51,6 +65,7 @@ def _observe(
     places = np.zeros(len(rules), np.int64)
     for row in range(len(observations)):
         seen, view = observations[row], views[row]
+        _fetch_ahead(links, reputations, accounts, observations[min(row + AHEAD, len(observations) - 1)])
         if seen.kind != EVENT:
             _learn_label(reputations, fraud_cells, seen)
             continue
@@ -112,6 +127,16 @@ def _observe(
         if counts and seen.hit:
             account.was_hit = True
     return views, link_views
+
+
+@kernel_step
+def _fetch_ahead(links: np.ndarray, reputations: np.ndarray, accounts: np.ndarray, seen: Slot) -> None:
+    """The tables are larger than the processor's cache, and a look-up would spend most of its time waiting."""
+    prefetch(accounts, signed(seen.account & np.uint64(len(accounts) - 1)), 1)
+    for index in range(len(seen.links)):
+        if seen.links[index]:
+            prefetch(links, first_way(links, seen.links[index]), WAYS)
+            prefetch(reputations, first_way(reputations, seen.links[index]), WAYS)
 
 
 @kernel_step

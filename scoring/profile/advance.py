@@ -4,8 +4,8 @@ import numpy as np
 import pyarrow as pa
 
 from scoring.clock import DAY, HOUR, NEVER
-from scoring.columns import Matcher, to_array, to_codes, to_matrix
-from scoring.compiled import kernel, kernel_step
+from scoring.columns import Matcher, as_bits, to_array, to_codes, to_matrix
+from scoring.compiled import kernel, kernel_step, prefetch
 from scoring.population.layout import MOST_COMPONENTS, NO_CELL
 from scoring.profile.baselines import FIRST_MONTH, baseline_of, close_day
 from scoring.profile.judging import WHOLE_HABIT, judge, learn
@@ -64,9 +64,7 @@ def advance(
         )
     matches = Matcher(deltas)
     for field, new in ("habits", False), ("habits_if_new", True):
-        rows[field] = sum(
-            matches(habit.where) << place for place, habit in enumerate(stream.habits) if habit.new == new
-        )
+        rows[field] = as_bits(matches(habit.where) & (habit.new == new) for habit in stream.habits)
 
     usage = to_matrix(deltas["usage"], np.float32, len(stream.metrics))
     marks = to_matrix(deltas["marks"], np.uint16, len(stream.memories))
@@ -97,6 +95,7 @@ def _advance(
     for row in range(len(deltas)):
         delta, crowd, context = deltas[row], crowds[row], contexts[row]
         profile = profiles[delta.profile]
+        prefetch(profiles, deltas[min(row + 1, len(deltas) - 1)].profile, 1)
         for index in range(MOST_COMPONENTS):
             context.cells[index] = NO_CELL
         context.late, context.clock = delta.known < profile.known - TOO_LATE, delta.until

@@ -18,7 +18,6 @@ SLOTS_A_WEEK = 7 * SLOTS_A_DAY
 
 # One layout for every stream, so that each kernel is compiled once.
 MOST_METRICS = 12
-MOST_MEMORIES = 6
 MOST_REMEMBERED = 100
 MOST_HABITS = 10
 SIGNATURE_BYTES = 64

@@ -49,12 +49,10 @@ def add_usage(profile: Profile, amounts: np.ndarray, since: int, until: int) -> 
 @kernel_step
 def sum_window(profile: Profile, window: int, sums: np.ndarray) -> None:
     for metric in range(MOST_METRICS):
-        sums[metric] = 0
-    for index in range(FIRST_BUCKET[window], FIRST_BUCKET[window] + BUCKET_COUNT[window]):
-        for metric in range(MOST_METRICS):
-            sums[metric] += profile.buckets[index, metric]
-    for metric in range(MOST_METRICS):
-        sums[metric] = max(sums[metric], np.float32(0))
+        total = np.float32(0)
+        for index in range(FIRST_BUCKET[window], FIRST_BUCKET[window] + BUCKET_COUNT[window]):
+            total += profile.buckets[index, metric]
+        sums[metric] = max(total, np.float32(0))
 
 
 @kernel_step

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from scoring.columns import numbered
 from scoring.reconcile.fold import assign_events
 
 
@@ -24,6 +25,8 @@ class Lineup:
 
 def line_up(key: np.ndarray, parts: np.ndarray, stored_event: np.ndarray, stored: int) -> Lineup:
     """Parts are in order of arrival. The first ones belong to the `stored` events, as `stored_event` says."""
+    # Keys numbered as they first appear are nearly in order already, and keep the parts near their places.
+    key = numbered(key)[0]
     by_key = np.argsort(key, kind="stable")
     assigned = np.concatenate([stored_event, np.full(len(parts) - len(stored_event), -1)])[by_key]
     absorbed_at = assign_events(key[by_key], parts.take(by_key), assigned, stored)

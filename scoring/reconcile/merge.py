@@ -6,7 +6,7 @@ import numpy as np
 import pyarrow as pa
 
 from scoring.columns import byte_runs, to_array, to_binary, to_times
-from scoring.reconcile.fold import DUPLICATE, PART, fold
+from scoring.reconcile.fold import DUPLICATE, NEW, PART, fold
 from scoring.reconcile.lineup import line_up
 from scoring.reconcile.parts import copied_fields, parts_of
 from scoring.streams import TIMESTAMP, Stream
@@ -66,7 +66,8 @@ def reconcile(stream: Stream, records: pa.Table, stored: pa.Table | None = None)
     last_part, previous, last_row = np.empty(len(values), int), np.empty(len(values), int), np.empty(len(values), int)
     last_part[own_row], last_row[own_event] = lineup.own, own_row
     previous[own_row] = np.where(np.diff(own_event, prepend=-1) == 0, np.roll(own_row, 1), -1)
-    states = _states(stream, values, summaries.take(last_part), lined_up_row, sources[last_part])
+    merged = np.flatnonzero(outcome[last_part] != NEW)
+    states = _states(stream, values, summaries.take(last_part), merged, lined_up_row[sources[last_part[merged]]])
     at = last_part[len(stored) :]
 
     absorbed = np.flatnonzero(lineup.absorbed_at >= 0)
@@ -87,12 +88,14 @@ def reconcile(stream: Stream, records: pa.Table, stored: pa.Table | None = None)
     )
 
 
-def _states(stream: Stream, values: pa.Table, summary: np.ndarray, row: np.ndarray, sources: np.ndarray) -> pa.Table:
+def _states(stream: Stream, values: pa.Table, summary: np.ndarray, merged: np.ndarray, sources: np.ndarray) -> pa.Table:
+    """`sources` has, for each of the `merged` rows, the row that each field is from. The other rows keep their own."""
     columns = {name: values[name] for name in KEYS}
-    own = np.arange(len(values))
+    source = np.arange(len(values))
     for index, name in enumerate(copied_fields(stream)):
-        source = row[sources[:, index]]
-        columns[name] = values[name] if np.array_equal(source, own) else values[name].take(source)
+        source[merged] = sources[:, index]
+        is_same = values[name].take(sources[:, index]).equals(values[name].take(merged))
+        columns[name] = values[name] if is_same else values[name].take(source)
     status = pa.array(summary["status"].copy(), mask=summary["status"] < 0)
     columns |= {name: to_times(summary[name]) for name in ("time", "ended", "known")}
     columns["updated"] = to_times(summary["known"], ~summary["touched"])

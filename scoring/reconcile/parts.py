@@ -4,7 +4,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from scoring.columns import Matcher, to_array
+from scoring.columns import Matcher, as_bits, to_array
 from scoring.hashing import hash_column, hash_rows
 from scoring.reconcile.fold import ANSWERED, ENDED, PART, RUNNING, UNNAMED, WHOLE
 from scoring.reconcile.identity import talk_span
@@ -40,8 +40,8 @@ def parts_of(stream: Stream, records: pa.Table) -> np.ndarray:
         parts["leg"] = np.where(to_array(records["leg"].is_valid()), hash_column(records["leg"]) | WHOLE, UNNAMED)
 
     matches = Matcher(records)
-    for condition in stream.prefers:
-        parts["preference"] = parts["preference"] * 2 + matches(condition)
-    for bit, name in enumerate(copied_fields(stream)):
-        parts["filled"] |= to_array(records[stream.fields[name].follows or name].is_valid()).astype(np.uint32) << bit
+    parts["preference"] = as_bits(matches(condition) for condition in reversed(stream.prefers))
+    parts["filled"] = as_bits(
+        to_array(records[stream.fields[name].follows or name].is_valid()) for name in copied_fields(stream)
+    )
     return parts

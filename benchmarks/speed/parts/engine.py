@@ -51,11 +51,11 @@ def rows(bench: Bench) -> Iterator[Row]:
 def live_scoring(stream: Stream, configuration: Configuration, lists: Lists, records: pa.Table) -> np.ndarray:
     """The pipeline less its database: one thread sequences a chunk while another scores the one before."""
     population, stored = Population(stream, lists=lists), event_schema(stream).empty_table()
-    accounts = np.unique(to_array(records["account_key"]))
+    accounts = records["account_key"].unique()
     profiles = blank_profiles(len(accounts))
 
     def score_deltas(deltas: pa.Table) -> np.ndarray:
-        profile_of = np.searchsorted(accounts, to_array(deltas["account_key"]))
+        profile_of = to_array(pc.index_in(deltas["account_key"], accounts))
         return score(stream, configuration, profiles, profile_of, deltas).risk
 
     risks: list[Future[np.ndarray]] = []
