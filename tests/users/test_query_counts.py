@@ -4,6 +4,7 @@ import re
 
 import pytest
 from django.db import connection
+from django.test import Client
 from django.test.utils import CaptureQueriesContext
 from django.urls import get_resolver
 
@@ -11,22 +12,25 @@ from fraudui.cases.actions import decide
 from fraudui.cases.activity.views import PARTS
 from fraudui.cases.models import Case, SavedView
 from fraudui.console import runs
-from fraudui.ingest.models import Source
+from fraudui.ingest.models import Job, Source
 from fraudui.lists.actions import add_entries
 from fraudui.reports.catalogue import REPORTS
 from fraudui.store.models import Import
+from fraudui.tuning.models import TrainedModel
 from fraudui.tuning.queries import live_choices
 from fraudui.users.actions import add_user, issue_token
 from scoring.clock import to_micros
 from tests.alerts.targets import add_target, opened_case
 from tests.cases import traffic
 from tests.cases.campaign import one_ring_campaign
-from tests.pipeline.feeding import feed
+from tests.ingest.feeding import send
+from tests.pipeline.feeding import as_csv, feed
 from tests.users.cast import signed_in, user, with_token
 from tests.users.test_access import routes
 
-pytestmark = pytest.mark.django_db(transaction=True)
+pytestmark = [pytest.mark.django_db(transaction=True), pytest.mark.filterwarnings("ignore::DeprecationWarning")]
 
+SIGNING_ON = "sign-in/sso/callback/"
 USUAL_MOST = 8
 MOST = {
     "": 13,
@@ -38,14 +42,8 @@ MOST = {
     **{f"tuning/<stream>/{tab}": 13 for tab in ("", "queue/", "segments/", "rules/", "runs/<int:run_id>/")},
     "tuning/<stream>/versions/": 11,
     "metrics": 11,
+    SIGNING_ON: 31,  # the first time, when it also makes the user
     "system/status/": 15,
-}
-# These need a provider, an upload or a trained model. To reach a new route, give its parameters values below.
-NOT_REACHED = {
-    "sign-in/sso/",
-    "sign-in/sso/callback/",
-    "data/jobs/<int:pk>/",
-    "learning/<stream>/models/<int:model_id>/",
 }
 
 
@@ -69,13 +67,17 @@ def addresses(campaign):
     event = client.get(f"/api/v1/cases/{case.pk}/events/").json()["results"][0]
     what_if = runs.start("calls", "what_if", user("admin"), choices=live_choices("calls").to_json(), days=7)
     runs.work_on_one()
+    # Training needs weeks of traffic, and the page reads only the facts that it stored.
+    model = TrainedModel.objects.create(stream="calls", facts={"since": 0, "until": 0, "features": []})
+    send(signed_in("admin"), as_csv(traffic.calls()[-1:]))
     values = {
         "case_id": [case.pk, campaign.pk],
         "key": [case.account_key],
         "period": [f"{to_micros(case.start)}_{to_micros(case.end)}"],
         "place": [event["place"]],
         "name": [*PARTS, "breakdown", *REPORTS, "pbx-0", "csv"],
-        "pk": [Import.objects.latest("pk").pk, user("admin").pk],
+        "pk": [Import.objects.latest("pk").pk, user("admin").pk, Job.objects.get().pk],
+        "model_id": [model.pk],
         "target_id": [add_target("webhook", "http://localhost/hook", paused="on").pk],
         "run_id": [what_if.pk],
         "stream": ["calls"],
@@ -91,28 +93,33 @@ def addresses(campaign):
             yield route, address + f"?place={event['place']}" * address.endswith("records/")
 
 
-def counts(asked):
+def counts(asked, vouch):
     """Of the addresses that lead somewhere. One that takes no GET is among them, with the cost of saying so."""
     browser, program, found = signed_in("admin"), with_token("admin"), {}
     for route, address in asked:
+        client, target = program if route.startswith("api/") else browser, address
+        if route == SIGNING_ON:
+            target = vouch(client := Client())
         with CaptureQueriesContext(connection) as queries:
-            response = (program if route.startswith("api/") else browser).get(address)
+            response = client.get(target)
             response.getvalue()
+        assert route != SIGNING_ON or response.url == "/me/"
         if response.status_code < 400 or response.status_code == 405:
             found[route, address] = len(queries)
     return found
 
 
-def test_every_page_takes_few_queries_and_no_more_with_more_rows():
+def test_every_page_takes_few_queries_and_no_more_with_more_rows(vouch):
     campaign = one_ring_campaign()
     feed(traffic.calls())
     for number in range(2):
         add_one_of_everything(number)
-    before = counts(list(addresses(campaign)))
-    assert set(routes(get_resolver())) - {route for route, _ in before} == NOT_REACHED
+    before = counts(list(addresses(campaign)), vouch)
+    missing = set(routes(get_resolver())) - {route for route, _ in before}
+    assert not missing, "To reach a new route, give its parameters values in `addresses`."
     assert {key: count for key, count in before.items() if count > MOST.get(key[0], USUAL_MOST)} == {}
 
     for number in range(2, 4):
         add_one_of_everything(number)
-    after = counts(before)
+    after = counts(before, vouch)
     assert {key: (count, after[key]) for key, count in before.items() if after[key] > count} == {}

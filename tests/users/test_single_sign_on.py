@@ -1,10 +1,7 @@
 """Against an OpenID Connect provider on loopback."""
 
-from urllib.parse import urlsplit
-
 import jwt
 import pytest
-import requests
 from django.test import Client
 from mozilla_django_oidc.auth import OIDCAuthenticationBackend
 from oidc_provider_mock import run_server_in_thread
@@ -14,30 +11,6 @@ from fraudui.users.models import Token, User
 from tests.users.signing_in import audited, is_signed_in, sign_in
 
 pytestmark = [pytest.mark.django_db, pytest.mark.filterwarnings("ignore::DeprecationWarning")]
-
-
-@pytest.fixture(scope="module")
-def provider():
-    with run_server_in_thread(require_nonce=True) as server:
-        yield f"http://localhost:{server.server_port}"
-
-
-@pytest.fixture
-def vouch(provider, settings, monkeypatch):
-    """Has the provider sign someone in, and gives the address to which it sends their browser back."""
-    monkeypatch.setenv("AUTHLIB_INSECURE_TRANSPORT", "1")
-    monkeypatch.setenv("no_proxy", "localhost")
-    settings.OIDC_ISSUER, settings.OIDC_RP_CLIENT_ID, settings.OIDC_RP_CLIENT_SECRET = provider, "fraudui", "secret"
-    settings.OIDC_GROUPS = {"admin": ["IT"], "lead": ["Fraud leads"], "analyst": ["Fraud desk"]}
-
-    def vouch(client, subject="s1", onward="/me/", **claims):
-        claims = {"preferred_username": "someone", "groups": ["Fraud desk"]} | claims
-        requests.put(f"{provider}/users/{subject}", json=claims).raise_for_status()
-        there = client.get("/sign-in/sso/", {"next": onward}).url
-        back = requests.post(there, {"sub": subject}, allow_redirects=False).headers["Location"]
-        return urlsplit(back)._replace(scheme="", netloc="").geturl()
-
-    return vouch
 
 
 def test_someone_new_comes_in_with_the_highest_role_of_their_groups(client, vouch):
