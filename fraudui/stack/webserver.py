@@ -8,7 +8,6 @@ from django.db import connections
 from gunicorn.app.base import BaseApplication
 
 from fraudui.stack.address import Address
-from fraudui.stack.preloading import preload
 
 
 class WebServer(BaseApplication):
@@ -34,6 +33,7 @@ class WebServer(BaseApplication):
             self.cfg.set(name, value)
 
     def load(self) -> WSGIHandler:
+        from fraudui.stack.preloading import preload
         from fraudui.wsgi import application
 
         settings.ALLOWED_HOSTS += self.address.host_names()
