@@ -24,7 +24,9 @@ def found(request: SignedInRequest) -> HttpResponse:
     """The accounts that go with a search of the queue."""
     chosen = QueueFilter(request.user, request.GET)
     text = chosen.cleaned_data["q"] if chosen.is_valid() else ""
-    return render(request, "accounts/found.html", {"accounts": text and queries.search(text)})
+    return render(
+        request, "accounts/found.html", {"accounts": text and queries.search(text), "most": queries.MOST_FOUND}
+    )
 
 
 @requires_role(Role.ANALYST)

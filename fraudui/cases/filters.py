@@ -1,3 +1,4 @@
+from functools import cached_property
 from typing import Any
 from urllib.parse import urlencode
 
@@ -54,6 +55,10 @@ class QueueFilter(forms.Form):
         """The same for any two addresses that show the same view."""
         return self.query_with()
 
+    @cached_property
+    def found(self) -> search.Found:
+        return search.find(self.cleaned_data["q"])
+
     def query_with(self, **instead: str) -> str:
         chosen = self.cleaned_data | instead | {"after": ""}
         return urlencode({name: value for name, value in chosen.items() if value not in ("", DEFAULTS.get(name))})
@@ -73,7 +78,7 @@ class QueueFilter(forms.Form):
             states.get(chosen["state"], Q(state=chosen["state"])),
             owners.get(chosen["owner"], Q(owner__username=chosen["owner"])),
             marks[chosen["only"]],
-            search.matching_cases(chosen["q"]) if chosen["q"] else Q(),
+            self.found.cases if chosen["q"] else Q(),
             **{name: chosen[name] for name in ("stream", "verdict", "segment") if chosen[name]},
         )
 

@@ -42,7 +42,9 @@ def change_exists(change: UUID) -> bool:
 
 def cases_of(account_key: int, but: int | None = None) -> list[Case]:
     """The account's own, and the campaigns that touched it, newest first."""
-    campaigns = Case.objects.filter(pk__in=Touch.objects.filter(account_key=account_key).values("case"))
+    touches = Touch.objects.filter(account_key=account_key)
+    was_hit = Exists(touches.filter(case=OuterRef("pk"), hit=True))
+    campaigns = Case.objects.filter(pk__in=touches.values("case")).annotate(hit_this_account=was_hit)
     both = (Case.objects.filter(account_key=account_key), campaigns)
     found = [case for cases in both for case in cases.exclude(pk=but or 0).order_by("-opened")[:MOST_RELATED]]
     return sorted(found, key=lambda case: case.opened, reverse=True)[:MOST_RELATED]

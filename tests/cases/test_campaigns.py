@@ -45,6 +45,8 @@ def test_a_campaign_lists_its_accounts_and_labels_only_those_hit_and_not_left_ou
     assert "It touched 4 accounts in all, of which 3 called back." in page.text
     assert "rung Only targeted" in page.text
     assert {each["account"]: each["money"] for each in get(f"cases/{campaign.pk}/accounts")} == COSTS | {"rung": 0}
+    for account, told in ("rung", "It only targeted this account."), (next(iter(COSTS)), "It hit this account."):
+        assert told in Page(analyst.get(f"/accounts/{account_key(account)}/")).text
     for name in "timeline", "graph", "events", "report":
         assert analyst.get(f"{address}{name}/").status_code == 200
 

@@ -161,3 +161,13 @@ def test_the_week_the_destinations_and_the_report_show_the_night_of_the_attack(t
     assert "203.0.113.29 BR" not in report
     for words in case.reason, "All 10", "Closed as fraud (brute force) by analyst Reset the password":
         assert words in report
+
+
+def test_the_one_login_that_succeeded_is_counted_and_a_click_away(tmp_path):
+    logins = traffic.logins()
+    logins[-5]["status"] = "success"
+    case = imported_case(tmp_path, "logins", logins)
+    assert f"Failure {ATTACK_SIZE - 1} Success 1" in part(case, "events").text
+    assert "failure" not in part(case, "events", status="success").text
+    found = with_token("analyst").get(f"/api/v1/cases/{case.pk}/events/?status=success").json()["results"]
+    assert [each["values"]["id"] for each in found if each["suspicious"]] == [logins[-5]["id"]]

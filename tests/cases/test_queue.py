@@ -5,8 +5,8 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
 
-from fraudui.cases.models import Case, HistoryEntry
-from fraudui.cases.search import matching_cases
+from fraudui.cases.models import Case, Contact, HistoryEntry
+from fraudui.cases.search import MOST_CONTACTS_READ, find
 from fraudui.store.models import Sequencer
 from tests.cases.bare import bare_case
 from tests.cases.doing import get, post, queue
@@ -155,4 +155,14 @@ def test_a_search_need_not_read_every_case():
     bare_case().contacts.create(field="number", value="+22245780000", events=1, new=True)
     with connection.cursor() as cursor:
         cursor.execute("SET LOCAL enable_seqscan = off")
-    assert "case_names" in Case.objects.filter(matching_cases("2224")).explain()
+    assert "case_names" in Case.objects.filter(find("2224").cases).explain()
+
+
+def test_a_search_says_when_it_left_cases_out():
+    busy, other = bare_case(), bare_case()
+    shared = {"field": "number", "events": 1, "new": True}
+    Contact.objects.bulk_create(Contact(case=busy, value=f"+22245{n:06}", **shared) for n in range(MOST_CONTACTS_READ))
+    Contact.objects.create(case=other, value="+22246000000", **shared)
+    for text, partial in ("+2224", True), ("+22245", False):
+        assert with_token("analyst").get("/api/v1/cases/", {"q": text}).json()["partial"] is partial
+        assert ("left out" in Page(signed_in("analyst").get("/", {"q": text})).text) is partial

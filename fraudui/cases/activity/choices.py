@@ -52,6 +52,7 @@ class GraphQuery(serializers.Serializer):
 class EventsQuery(serializers.Serializer):
     by = _by()
     contact = _text("Only the events with this value of `by`.")
+    status = _text("Only the events with this status.")
     before = PlaceField(required=False)
 
 
@@ -69,7 +70,8 @@ def graph_view(scope: Scope, asked: dict[str, Any]) -> View:
 
 
 def event_filter(scope: Scope, asked: dict[str, Any]) -> Q:
-    return Q((asked.get("by", scope.stream.contact), asked["contact"])) if asked["contact"] else Q()
+    wanted = {asked.get("by", scope.stream.contact): asked["contact"], "status": asked["status"]}
+    return Q(**{field: value for field, value in wanted.items() if value})
 
 
 def event_or_404(scope: Scope, place: str) -> Event:

@@ -1,10 +1,11 @@
 """The events around a case, a page at a time, newest first."""
 
+from collections import Counter, defaultdict
 from dataclasses import dataclass
 from datetime import datetime
 from typing import NamedTuple, Self
 
-from django.db.models import Count, Q, QuerySet, Sum
+from django.db.models import Count, Q, QuerySet, Sum, Value
 
 from fraudui.cases.activity.scope import MONEY_DECIMALS, Scope, costly
 from fraudui.store.models import Event
@@ -47,6 +48,7 @@ class EventPage:
 @dataclass(frozen=True)
 class PeriodTotals:
     count: int
+    statuses: list[tuple[str, int]]
     money: list[str]
     """One amount for each currency, less what was declined."""
 
@@ -76,25 +78,21 @@ def event_at(scope: Scope, place: Place) -> Event | None:
 
 
 def period_totals(scope: Scope) -> PeriodTotals:
-    events = scope.events(scope.start, scope.end)
-    field = scope.stream.money
-    if field is None:
-        return PeriodTotals(events.count(), [])
-    currencies = list(
-        events.values_list("currency")
-        .annotate(
-            events=Count("*"),
-            total=Sum(field, filter=~Q(status="declined")),
-            estimates=Count("time", filter=Q(estimated=True)),
-        )
-        .order_by("currency")
-    )
+    statuses: Counter[str | None] = Counter()
+    amounts: dict[str | None, float] = defaultdict(float)
+    estimated = set()
+    total = Sum(scope.stream.money) if scope.stream.money else Value(0.0)
+    groups = scope.events(scope.start, scope.end).values_list("status", "currency", "estimated").order_by("currency")
+    for status, currency, is_estimate, count, amount in groups.annotate(count=Count("*"), total=total):
+        statuses[status] += count
+        if amount and status != "declined":
+            amounts[currency] += amount
+            estimated |= {currency} if is_estimate else set()
     money = [
-        money_in_words(total, currency) + (" (estimated)" if estimates else "")
-        for currency, _, total, estimates in currencies
-        if total
+        money_in_words(amount, currency) + (" (estimated)" if currency in estimated else "")
+        for currency, amount in amounts.items()
     ]
-    return PeriodTotals(sum(count for _, count, _, _ in currencies), money)
+    return PeriodTotals(statuses.total(), sorted((name, count) for name, count in statuses.items() if name), money)
 
 
 def period_loss(scope: Scope, currency: str) -> float | None:

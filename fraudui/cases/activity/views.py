@@ -73,7 +73,7 @@ def _events(scope: Scope, query: Any) -> Context:
     asked = checked(choices.EventsBothWays, query)
     page = event_page(scope, choices.event_filter(scope, asked), asked.get("before"), asked.get("after"))
     table = event_table(scope, page.events)
-    return {"page": page, "table": table, "totals": period_totals(scope), "contact": asked["contact"]}
+    return {"page": page, "table": table, "totals": period_totals(scope), "only": asked["contact"] or asked["status"]}
 
 
 def _records(scope: Scope, query: Any) -> Context:

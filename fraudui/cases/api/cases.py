@@ -38,9 +38,12 @@ class CaseList(AnalystView):
     @extend_schema(operation_id="cases_list", parameters=FILTERS, responses=CasePageSerializer)
     def get(self, request: Request) -> Response:
         """The queue, 50 cases a page."""
-        page = _chosen(request).page()
+        chosen = _chosen(request)
+        page = chosen.page()
         following = page.next and replace_query_param(request.build_absolute_uri(), "after", page.next)
-        return Response(CasePageSerializer({"results": page.cases, "next": following}).data)
+        return Response(
+            CasePageSerializer({"results": page.cases, "next": following, "partial": chosen.found.partial}).data
+        )
 
 
 class NextCase(AnalystView):

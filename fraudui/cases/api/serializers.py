@@ -51,6 +51,7 @@ class CaseSerializer(UtcSerializer):
 class CasePageSerializer(serializers.Serializer):
     results = CaseSerializer(many=True)
     next = serializers.CharField(allow_null=True)
+    partial = serializers.BooleanField(help_text="So many contacts begin with `q` that some cases are left out.")
 
 
 class TermSerializer(serializers.Serializer):

@@ -42,6 +42,12 @@ def link_name(link: str) -> str:
 
 
 @register.filter
+def status_name(status: str) -> str:
+    """An expired call is still stored as active."""
+    return "Active or expired" if status == "active" else status.capitalize()
+
+
+@register.filter
 def percent(share: float) -> str:
     return f"{share:.0%}"
 

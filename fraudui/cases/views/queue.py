@@ -37,6 +37,7 @@ def queue(request: SignedInRequest) -> HttpResponse:
         # Before the page: whatever happens between the two is then announced.
         "seen": newest_entry(),
         "page": chosen.page(),
+        "partial": chosen.found.partial,
         "chosen": chosen.cleaned_data,
         "query": chosen.query,
         "tabs": _tabs(chosen),
