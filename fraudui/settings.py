@@ -11,7 +11,6 @@ import dj_database_url
 from django.http.request import split_domain_port
 from django.utils.functional import lazystr
 
-from fraudui import variables
 from fraudui.stack import environment, places
 from fraudui.stack.secret import StoredSecret
 
@@ -27,7 +26,7 @@ ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]", *environment.items("FRAUDUI_
 PUBLIC_URL = (environment.url("FRAUDUI_URL", ("http", "https")) or "http://localhost:8000").rstrip("/")
 _public = urlsplit(PUBLIC_URL)
 ALLOWED_HOSTS.append(split_domain_port(_public.netloc)[0])
-TRUSTED_PROXIES = variables.networks("FRAUDUI_TRUSTED_PROXIES")
+TRUSTED_PROXIES = environment.networks("FRAUDUI_TRUSTED_PROXIES")
 if _public.scheme == "https":
     SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = SECURE_SSL_REDIRECT = SECURE_HSTS_INCLUDE_SUBDOMAINS = True
     SECURE_HSTS_SECONDS = 365 * 24 * 3600
@@ -148,8 +147,8 @@ AUTHENTICATION_BACKENDS = [
     "django.contrib.auth.backends.ModelBackend",
     "fraudui.users.sso.backend.SingleSignOn",
 ]
-SESSION_IDLE = timedelta(minutes=variables.whole_number("FRAUDUI_SESSION_IDLE_MINUTES", 60))
-SESSION_LONGEST = timedelta(hours=variables.whole_number("FRAUDUI_SESSION_HOURS", 12))
+SESSION_IDLE = timedelta(minutes=environment.whole_number("FRAUDUI_SESSION_IDLE_MINUTES", 60))
+SESSION_LONGEST = timedelta(hours=environment.whole_number("FRAUDUI_SESSION_HOURS", 12))
 REQUIRE_TWO_FACTOR = environment.choice("FRAUDUI_TWO_FACTOR", ("optional", "required")) == "required"
 OTP_TOTP_ISSUER = "fraudui"
 
@@ -165,8 +164,8 @@ AXES_LOCKOUT_CALLABLE = "fraudui.users.throttling.locked_out"
 AXES_DISABLE_ACCESS_LOG = True  # the audit log has it
 
 OIDC_ISSUER = environment.url("FRAUDUI_OIDC_ISSUER", ("https", "http"))
-OIDC_RP_CLIENT_ID = variables.text("FRAUDUI_OIDC_CLIENT_ID", needed_by="FRAUDUI_OIDC_ISSUER")
-OIDC_RP_CLIENT_SECRET = variables.text("FRAUDUI_OIDC_CLIENT_SECRET", needed_by="FRAUDUI_OIDC_ISSUER")
+OIDC_RP_CLIENT_ID = environment.text("FRAUDUI_OIDC_CLIENT_ID", needed_by="FRAUDUI_OIDC_ISSUER")
+OIDC_RP_CLIENT_SECRET = environment.text("FRAUDUI_OIDC_CLIENT_SECRET", needed_by="FRAUDUI_OIDC_ISSUER")
 OIDC_GROUPS = {
     role: environment.items(f"FRAUDUI_OIDC_{role.upper()}_GROUPS", ";") for role in ("admin", "lead", "analyst")
 }
@@ -224,10 +223,10 @@ UPLOAD_LIMIT = 256 * 2**20
 FILE_UPLOAD_HANDLERS = ["django.core.files.uploadhandler.MemoryFileUploadHandler"]
 FILE_UPLOAD_MAX_MEMORY_SIZE = DATA_UPLOAD_MAX_MEMORY_SIZE = UPLOAD_LIMIT
 
-LEAST_FREE_BYTES = variables.whole_number("FRAUDUI_LEAST_FREE_MB", 500, most=10**9) * 2**20
-LONGEST_BACKLOG = variables.whole_number("FRAUDUI_LONGEST_BACKLOG", 5_000_000, most=10**12)
-FROZEN_SECONDS = variables.whole_number("FRAUDUI_FROZEN_SECONDS", 300)
-RETENTION_DAYS = variables.whole_number("FRAUDUI_RETENTION_DAYS", 0, most=36_500) or None
+LEAST_FREE_BYTES = environment.whole_number("FRAUDUI_LEAST_FREE_MB", 500, most=10**9) * 2**20
+LONGEST_BACKLOG = environment.whole_number("FRAUDUI_LONGEST_BACKLOG", 5_000_000, most=10**12)
+FROZEN_SECONDS = environment.whole_number("FRAUDUI_FROZEN_SECONDS", 300)
+RETENTION_DAYS = environment.whole_number("FRAUDUI_RETENTION_DAYS", 0, most=36_500) or None
 
 LOG_ERROR_MESSAGES = environment.choice("FRAUDUI_LOG_ERRORS", ("discreet", "full")) == "full"
 # With DEBUG off, Django would only mail its errors.
