@@ -24,6 +24,8 @@ from scoring.streams import STREAMS
 LONGEST_SILENCE = timedelta(minutes=2)
 LONGEST_LAG = timedelta(minutes=5)
 DISK_WARNING_MULTIPLE = 10
+OLDEST_BACKUP = timedelta(days=8)
+"""A weekly one never warns."""
 
 
 class Level(StrEnum):
@@ -118,7 +120,10 @@ def _backup() -> Finding:
     last = AuditEntry.objects.filter(action="backup.made").order_by("-time").first()
     if last is None:
         return Finding("Backup", Level.WARNING, "None has been made here.", "Make one with fraudui backup FILE.")
-    return Finding("Backup", Level.FINE, f"The last was made {_span(last.time)} ago.")
+    text = f"The last was made {_span(last.time)} ago."
+    if timezone.now() - last.time > OLDEST_BACKUP:
+        return Finding("Backup", Level.WARNING, text, "Check the job that runs fraudui backup.")
+    return Finding("Backup", Level.FINE, text)
 
 
 def _retention() -> Finding:
@@ -128,4 +133,4 @@ def _retention() -> Finding:
 
 def _span(since: datetime) -> str:
     seconds = max(1, round((timezone.now() - since).total_seconds()))
-    return timesince(since, depth=1) if seconds > 60 else f"{seconds} second{'s' * (seconds > 1)}"
+    return timesince(since, timezone.now(), depth=1) if seconds > 60 else f"{seconds} second{'s' * (seconds > 1)}"

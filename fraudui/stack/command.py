@@ -3,10 +3,11 @@ from contextlib import contextmanager
 from typing import Any
 
 import psycopg
+from django.conf import settings
 from django.core.management import BaseCommand, CommandError
 from django.db import OperationalError
 
-from fraudui.stack.embedded import embedded_services
+from fraudui.stack.embedded import POSTGRES, embedded_services
 from fraudui.stack.schema import migrate_if_needed
 from scoring.stored import OtherFormat
 
@@ -21,6 +22,15 @@ class DatabaseCommand(BaseCommand):
     def execute(self, *args: Any, **options: Any) -> Any:
         with ready_database(broker=self.needs_broker):
             return super().execute(*args, **options)
+
+
+class UpkeepCommand(DatabaseCommand):
+    """Under the wrong user or home, a nightly job would otherwise look after a new, empty database."""
+
+    def execute(self, *args: Any, **options: Any) -> Any:
+        if settings.EMBEDDED_DATABASE and not POSTGRES.data.exists():
+            raise CommandError(f"There is no database in {settings.HOME}. Check FRAUDUI_HOME.")
+        return super().execute(*args, **options)
 
 
 @contextmanager

@@ -90,5 +90,15 @@ def test_a_backup_replaces_no_file_and_a_failed_one_leaves_none(backup, tmp_path
     assert list(tmp_path.iterdir()) == [backup]
 
 
-def test_the_wrong_home_is_not_backed_up_as_an_empty_one(installation, tmp_path):
-    assert "Check FRAUDUI_HOME" in installation("backup", tmp_path, check=False).stderr
+def test_a_folder_that_is_missing_does_not_become_the_name_of_a_file(database_url, tmp_path):
+    with pytest.raises(CommandError, match=r"Cannot write .*No such file"):
+        call_command("backup", f"{tmp_path}/unmounted/")
+    assert list(tmp_path.iterdir()) == []
+
+
+@pytest.mark.parametrize("command", ["backup", "doctor", "prune", "retry", "erase 100 --stream=calls --yes"])
+def test_the_wrong_home_is_not_looked_after_as_an_empty_one(command, settings, tmp_path):
+    settings.HOME, settings.EMBEDDED_DATABASE = tmp_path / "mistyped", True
+    with pytest.raises(CommandError, match="Check FRAUDUI_HOME"):
+        call_command(*command.split())
+    assert not settings.HOME.exists()

@@ -8,6 +8,7 @@ from django.core.management import CommandError, call_command
 from django.utils import timezone
 
 from fraudui.alerts.models import Sighting
+from fraudui.audit.actions import audit
 from fraudui.ingest.models import Source
 from fraudui.operations import tasks
 from fraudui.operations.models import Heartbeat
@@ -43,6 +44,14 @@ def test_a_running_install_is_well_though_warned_of_having_no_backup():
     assert well
     assert "fine Workers Answered" in text
     assert "warning Backup" in text
+
+
+def test_a_backup_job_that_has_stopped_is_warned_of(monkeypatch):
+    audit(None, "backup.made", "nightly.zip")
+    assert "fine Backup" in diagnosis()[0]
+    later = timezone.now() + timedelta(days=9)
+    monkeypatch.setattr(timezone, "now", lambda: later)
+    assert "warning Backup The last was made 1 week ago" in diagnosis()[0]
 
 
 def test_silent_workers_are_a_problem():

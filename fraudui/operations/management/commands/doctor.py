@@ -3,10 +3,10 @@ from typing import Any
 from django.core.management import CommandError
 
 from fraudui.operations.findings import Level, findings
-from fraudui.stack.command import DatabaseCommand
+from fraudui.stack.command import UpkeepCommand
 
 
-class Command(DatabaseCommand):
+class Command(UpkeepCommand):
     help = "Check workers, lag, sources and disk. Ends with status 1 if there is a problem; warnings do not count."
 
     def handle(self, **_: Any) -> None:

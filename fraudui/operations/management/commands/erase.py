@@ -6,11 +6,11 @@ from django.core.management import CommandError
 
 from fraudui.operations.erasure.actions import erase_account
 from fraudui.operations.erasure.payloads import NotYet
-from fraudui.stack.command import DatabaseCommand
+from fraudui.stack.command import UpkeepCommand
 from scoring.streams import STREAMS
 
 
-class Command(DatabaseCommand):
+class Command(UpkeepCommand):
     help = "Erase one account for good: its events, raw records, profile, cases and labels."
 
     def add_arguments(self, parser: ArgumentParser) -> None:

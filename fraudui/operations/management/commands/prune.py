@@ -4,10 +4,10 @@ from django.conf import settings
 from django.core.management import CommandError
 
 from fraudui.operations.retention import prune
-from fraudui.stack.command import DatabaseCommand
+from fraudui.stack.command import UpkeepCommand
 
 
-class Command(DatabaseCommand):
+class Command(UpkeepCommand):
     help = "Drop events older than FRAUDUI_RETENTION_DAYS now. The slow worker does this every hour."
 
     def handle(self, **_: Any) -> None:

@@ -5,10 +5,10 @@ from django.core.management import CommandError
 from fraudui.ingest.actions import finish_scoring
 from fraudui.pipeline.failures.queries import failures
 from fraudui.pipeline.failures.retrying import retry_failed
-from fraudui.stack.command import DatabaseCommand
+from fraudui.stack.command import UpkeepCommand
 
 
-class Command(DatabaseCommand):
+class Command(UpkeepCommand):
     help = "Try again the work that scoring failed on and set aside. Returns when it is scored."
 
     def handle(self, **_: Any) -> None:
