@@ -71,6 +71,9 @@ def test_values_get_the_spelling_that_events_have_or_none(field, spellings):
         ("2224578\n2526123", {"prefixes": "true"}, ["+2224578*", "+2526123*"]),
         ("Country;Prefix\nMauritania;2224578\n", {}, ["+2224578*"]),
         ("Range start,Range end\n22245780000,22245780099\n", {}, ["+22245780000-+22245780099"]),
+        ("IRSF list\nMarch 2026\n\nNumber;Note\n22245780001;a\n;\n  \n", {}, ["+22245780001"]),
+        ("sep=;\n# IRSF\nNumber;Note\n22245780001;a,b\n", {}, ["+22245780001"]),
+        ("value\nauth0|1\nauth0|2\n", {"field": "account"}, ["auth0|1", "auth0|2"]),
         ("22245780000,22245780099\nsoon", {"skip_bad": "true"}, ["+22245780000-+22245780099"]),
     ],
 )
@@ -84,6 +87,7 @@ def test_one_bad_line_adds_nothing_and_is_named(db):
     assert lead.status == 400 and "Line 3 is not a number such as" in lead.read()
     assert "+2526123*" in lead.read("textarea")
     assert "passed already" in lead.press("Add", {"values": "+2224578*", "expires": "2001-01-01"}).read()
+    assert "Line 3: the row has 3 cells" in post("value,note\n+881*,a\n+882*,b,c\n").text
     assert post("+2224578*", field="merchant").status_code == post("").status_code == 400
     assert listed() == []
 

@@ -1,18 +1,18 @@
 """Typed lines and list files, as columns of text."""
 
 import re
-from io import BytesIO
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
-import pyarrow.csv
 
 from scoring.csv_output import without_guard
 from scoring.read import limits
-from scoring.read.containers import archives, parquet, workbook
+from scoring.read.containers import archives, delimited, parquet, workbook
+from scoring.read.containers.header import ROWS_SEARCHED
+from scoring.read.containers.rows import text_columns, without_blank_rows
 from scoring.read.containers.text import to_utf8
-from scoring.reading import LINE, ReadError, TooLarge
+from scoring.reading import DAMAGE, LINE, ReadError, TooLarge
 
 MOST_ENTRIES = 3_000_000
 SPELLINGS = {
@@ -25,7 +25,7 @@ SPELLINGS = {
     "field": "field",
 }
 COLUMNS = {spelling: name for name, spellings in SPELLINGS.items() for spelling in spellings.split()}
-SEPARATORS = ",;\t|"
+SEPARATOR = r"[,;\t|]"
 
 
 def lines_of(text: str | bytes) -> pa.Table:
@@ -50,23 +50,20 @@ def rows_of_file(data: bytes, name: str) -> pa.Table:
 
 def _from_text(text: bytes) -> pa.Table:
     lines = lines_of(text)
-    first = lines["value"][0].as_py() if len(lines) else ""
-    separator = max(SEPARATORS, key=first.count)
-    if not any(_column(cell) for cell in first.split(separator)):
+    if not _has_header(lines["value"][:ROWS_SEARCHED].to_pylist()):
         return lines
-    header = lines[LINE][0].as_py()
-    try:
-        options = (
-            pyarrow.csv.ReadOptions(skip_rows=header - 1),
-            pyarrow.csv.ParseOptions(delimiter=separator, newlines_in_values=True),
-        )
-        names = pyarrow.csv.open_csv(BytesIO(text), *options).schema.names
-        as_text = pyarrow.csv.ConvertOptions(column_types=dict.fromkeys(names, pa.string()))
-        table = pyarrow.csv.read_csv(BytesIO(text), *options, as_text)
-    except pa.ArrowInvalid:
-        raise ReadError("The file has a header, and not every row has as many cells.") from None
-    table = pa.table([without_guard(cells) for cells in table.columns], names)
-    return _named(table.append_column(LINE, pa.array(np.arange(len(table)) + header + 1)))
+    table = delimited.read(text, COLUMNS.keys())
+    if len(damaged := table.filter(table[DAMAGE].is_valid())):
+        raise ReadError(f"Line {damaged[LINE][0]}: {damaged[DAMAGE][0]}. Nothing was added.")
+    table = without_blank_rows(table)
+    texts = text_columns(table)
+    return _named(pa.table([*map(without_guard, texts.columns), table[LINE]], [*texts.column_names, LINE]))
+
+
+def _has_header(opening: list[str]) -> bool:
+    """Below a title, one familiar name is not enough: it could be a value."""
+    counts = [sum(bool(_column(cell)) for cell in re.split(SEPARATOR, line)) for line in opening]
+    return any(count >= (2 if place else 1) for place, count in enumerate(counts))
 
 
 def _named(table: pa.Table) -> pa.Table:

@@ -7,7 +7,7 @@ sorted first: those that are plainly one whole row go to Arrow together, and the
 import csv
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence, Set
 from itertools import chain, pairwise
 
 import numpy as np
@@ -19,6 +19,7 @@ from scoring.read import limits
 from scoring.read.containers import rows
 from scoring.read.containers.header import ROWS_SEARCHED, Header, find_header, tidy
 from scoring.read.containers.text import filled_lines, join_lines, lines_at, split_lines
+from scoring.read.names import KNOWN_NAMES, key
 from scoring.reading import LINE
 from scoring.texts import contains
 
@@ -32,12 +33,13 @@ _MOST_WIDTHS_FOR_ARROW = 8
 csv.field_size_limit(max(csv.field_size_limit(), limits.ROW_BYTES))
 
 
-def read(text: bytes) -> pa.Table:
-    (table,) = read_pieces([text])
+def read(text: bytes, familiar: Set[str] = KNOWN_NAMES) -> pa.Table:
+    """`familiar` column names mark the header."""
+    (table,) = read_pieces([text], familiar)
     return table
 
 
-def read_pieces(pieces: Iterable[bytes]) -> Iterator[pa.Table]:
+def read_pieces(pieces: Iterable[bytes], familiar: Set[str] = KNOWN_NAMES) -> Iterator[pa.Table]:
     """The last lines of each piece wait for the next one, since a row that starts among them may run on."""
     header, separator = None, ""
     waiting, lines_before = b"", 0
@@ -46,11 +48,11 @@ def read_pieces(pieces: Iterable[bytes]) -> Iterator[pa.Table]:
         done = max(len(lines) - 1 - _MOST_LINES_IN_A_ROW, 0) if following is not None else len(lines)
         filled = filled_lines(lines[:done])
         if len(filled) or following is None:
-            separator = separator or _find_separator(lines.take(filled[:ROWS_SEARCHED]).to_pylist())
+            separator = separator or _find_separator(lines.take(filled[:ROWS_SEARCHED]).to_pylist(), familiar)
             sheet = _Sheet(lines, separator)
             if header is None:
                 opening = list(sheet.split(filled[:ROWS_SEARCHED], width=None))
-                header = find_header([cells or [] for _, cells in opening])
+                header = find_header([cells or [] for _, cells in opening], familiar)
                 preamble = [index for place in header.preamble for index in opening[place][0]]
                 filled = filled[~np.isin(filled, preamble)]
             table, reached = _read_rows(sheet, filled, header)
@@ -80,10 +82,12 @@ def _read_rows(sheet: "_Sheet", indices: np.ndarray, header: Header) -> tuple[pa
     return tidy(rows.join([*parts, rows.build(columns, numbers)], damaged), header), reached
 
 
-def _find_separator(first_lines: Sequence[str]) -> str:
+def _find_separator(first_lines: Sequence[str], familiar: Set[str]) -> str:
     """The one that gives most lines the same number of cells, unless Excel's `sep=` line names it."""
     if first_lines and (declared := re.match(r'"?sep=([,;\t|])', first_lines[0])):
         return declared[1]
+    if _is_one_column(first_lines, familiar):
+        return ","
     unquoted = [re.sub(r'"[^"]*"', "", line) for line in first_lines]
 
     def agreement(separator: str) -> tuple[int, int]:
@@ -91,6 +95,14 @@ def _find_separator(first_lines: Sequence[str]) -> str:
         return max(((lines, count) for count, lines in counts.items() if count), default=(0, 0))
 
     return max(_SEPARATORS, key=agreement)
+
+
+def _is_one_column(first_lines: Sequence[str], familiar: Set[str]) -> bool:
+    """Its values may all hold a separator, as `auth0|123` does."""
+    cells = (re.split(f"[{_SEPARATORS}]", line) for line in first_lines)
+    if len(first := next(cells, [])) != 1 or key(first[0][:200]) not in familiar:
+        return False
+    return all(sum(key(cell[:200]) in familiar for cell in row) < 2 for row in cells)
 
 
 def _damage(cells: Sequence[str] | None, header: Header, is_cut_short: bool) -> str | None:

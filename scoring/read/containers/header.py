@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Sequence, Set
 from dataclasses import dataclass
 from itertools import takewhile
 
@@ -44,17 +44,17 @@ class _Row:
     known: int
 
     @classmethod
-    def of(cls, cells: Sequence[str]) -> "_Row":
+    def of(cls, cells: Sequence[str], familiar: Set[str]) -> "_Row":
         filled = [cell[:200] for cell in map(str.strip, cells) if cell]
         values = sum(map(bool, map(_VALUE.search, filled)))
-        known = {names.key_without_unit(cell) for cell in filled} & names.KNOWN_NAMES if values <= 1 else ()
+        known = {names.key_without_unit(cell) for cell in filled} & familiar if values <= 1 else ()
         return cls(len(filled), values, len(known))
 
 
-def find_header(first_rows: Sequence[Sequence[str]]) -> Header:
+def find_header(first_rows: Sequence[Sequence[str]], familiar: Set[str] = names.KNOWN_NAMES) -> Header:
     widths = Counter(len(cells) for cells in first_rows if any(cells))
     limits.check_shape(1, max(widths, default=0))
-    rows = [_Row.of(cells) for cells in first_rows]
+    rows = [_Row.of(cells, familiar) for cells in first_rows]
     fullest = max((row.filled for row in rows), default=0)
     records = [index for index, row in enumerate(rows) if row.values and row.filled > max(1, fullest / 2)]
     first_record = records[0] if records else len(rows)
