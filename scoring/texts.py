@@ -46,7 +46,8 @@ def sizes(text: pa.Array) -> np.ndarray:
 def _starts(text: pa.Array) -> np.ndarray:
     if not len(text):
         return np.zeros(1, np.int32)
-    return np.frombuffer(text.buffers()[1], np.int32, len(text) + 1, 4 * text.offset)
+    kind = np.int64 if pa.types.is_large_string(text.type) else np.int32
+    return np.frombuffer(text.buffers()[1], kind, text.offset + len(text) + 1)[text.offset :]
 
 
 def has_any(text: bytes, members: bytes) -> bool:

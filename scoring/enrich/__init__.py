@@ -5,7 +5,7 @@ import pyarrow as pa
 from scoring.columns import whole
 from scoring.enrich.addresses import plain_addresses, plain_networks
 from scoring.enrich.agents import browsers_and_systems
-from scoring.enrich.countries import country_code, country_name, currency_code
+from scoring.enrich.countries import country_code, country_name
 from scoring.reading import Lookups, Reading
 from scoring.streams import Stream
 from scoring.texts import per_value
@@ -32,7 +32,6 @@ def _calls(records: pa.Table, reading: Reading, lookups: Lookups) -> dict[str, p
         **destinations(records, reading, lookups.rates),
         "ip": addresses,
         "origin": per_value(place["country"], country_code),
-        "currency": per_value(records["currency"], currency_code),
     }
 
 
@@ -49,10 +48,7 @@ def _logins(records: pa.Table, reading: Reading, lookups: Lookups) -> dict[str, 
 
 
 def _payments(records: pa.Table, reading: Reading, lookups: Lookups) -> dict[str, pa.Array]:
-    return {
-        "country": per_value(records["country"], country_code),
-        "currency": per_value(records["currency"], currency_code),
-    }
+    return {"country": per_value(records["country"], country_code)}
 
 
 def _located(addresses: pa.Array, known: dict[str, pa.Array], lookups: Lookups) -> dict[str, pa.Array]:

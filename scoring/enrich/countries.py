@@ -1,4 +1,4 @@
-"""Countries and currencies, however they are spelled, as ISO codes."""
+"""Countries, however they are spelled, as ISO codes."""
 
 import unicodedata
 from functools import cache
@@ -53,9 +53,6 @@ ALSO_CALLED = {
     "TR": ("Turkey",),
 }
 
-CURRENCY_SIGNS = {"€": "EUR", "£": "GBP", "₹": "INR", "US$": "USD"}
-"""Only signs that name one currency: "$" and "¥" do not."""
-
 
 def country_name(code: str) -> str:
     """The name to show for a country or a non-geographic calling code. An unknown code is its own name."""
@@ -68,16 +65,6 @@ def country_code(spelling: str) -> str | None:
     if len(spelling) == 2 and spelling.isalpha() and spelling.upper() != "UK":
         return spelling.upper()
     return _codes().get(_letters(spelling.zfill(3) if spelling.isdigit() else spelling), spelling or None)
-
-
-def currency_code(spelling: str) -> str | None:
-    spelling = spelling.strip().upper()
-    if spelling.isdigit():
-        import pycountry
-
-        currency = pycountry.currencies.get(numeric=spelling.zfill(3))
-        return currency.alpha_3 if currency else spelling
-    return CURRENCY_SIGNS.get(spelling, spelling or None)
 
 
 @cache

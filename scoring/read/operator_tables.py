@@ -28,6 +28,8 @@ _NO_READING = Reading()
 def read_rates(raw: RawTable, reading: Reading = _NO_READING) -> pa.Table:
     """`prefix` (E.164 digits) and `price` (a minute)."""
     sheet = _Sheet(raw, reading, names.RATE_SPELLINGS, required=("prefix", "price"))
+    if not len(raw.rows):
+        raise ReadError("The rate deck has a header, and no prices.")
     written = sheet["prefix"]
     prefixes = pc.replace_substring_regex(read_identifiers(written), r"^(?:\+|00|011)|[ ()-]", "")
     written.refuse(~contains(prefixes, r"^[1-9]\d{0,14}$"), "is not the start of an international number, such as 4420")

@@ -16,6 +16,7 @@ from scoring.texts import contains
 
 _CLOCK_ONLY = r"(?i)^\d{1,2}[:.]\d\d(?::\d\d(?:[.,]\d+)?)? ?(?:[ap]\.?m\.?)? ?(?:[a-z]{1,5}|[+-][\d:]+)?$"
 _SAMPLE = 100
+_MAIN_FIELDS = {"calls": "number", "logins": "ip", "payments": "amount"}
 
 
 @dataclass(frozen=True)
@@ -80,7 +81,17 @@ def _from_table(table: pa.Table, reading: Reading) -> Sources:
         origins["time"] = " and ".join(pair)
         used.update(pair)
     others = {header: table[header] for header in headers if header not in used}
-    return Sources(stream, TABLE, Translation(columns, origins=origins), others, mapping)
+    warnings = _overlooked(_MAIN_FIELDS[stream.name], {**mapping, **chosen}, list(others))
+    return Sources(stream, TABLE, Translation(columns, origins=origins, warnings=warnings), others, mapping)
+
+
+def _overlooked(field: str, settled: Mapping[str, str], unused: Sequence[str]) -> tuple[str, ...]:
+    if field in settled or not unused:
+        return ()
+    return (
+        f"No column was read as the {field}, which much of the scoring rests on. "
+        f"If one of these holds it, name it with --map {field}=COLUMN: {names.listed(unused)}.",
+    )
 
 
 def _fields(stream: Stream) -> list[str]:

@@ -80,11 +80,11 @@ def currency_code(text: str, home: str | None = None) -> str | None:
     if text in _SIGNS:
         codes = _SIGNS[text].split()
         return home if home in codes else codes[0]
-    if not re.fullmatch(r"[A-Z]{3}|\d{3}", text):
+    if not re.fullmatch(r"[A-Z]{3}|\d{1,3}", text):
         return None
     import pycountry
 
-    found = pycountry.currencies.get(**{"numeric" if text.isdigit() else "alpha_3": text})
+    found = pycountry.currencies.get(**{"numeric": text.zfill(3)} if text.isdigit() else {"alpha_3": text})
     return found.alpha_3 if found else None
 
 

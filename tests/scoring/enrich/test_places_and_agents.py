@@ -71,11 +71,9 @@ def test_a_missing_or_damaged_geoip_file_is_named(enriched, tmp_path, content):
         enriched({"ip": ["203.0.113.7"]}, LOGINS, geoip_files=[file])
 
 
-def test_countries_and_currencies_become_iso_codes(enriched):
+def test_countries_become_iso_codes(enriched):
     payments = {
         "country": ["gb", "GBR", "UK", "United Kingdom", "826", "Cote d'Ivoire", "St. Kitts & Nevis", "Narnia"],
-        "currency": ["gbp", "£", "826", " GBP", "36", "$", "BTC", None],
     }
     columns = enriched(payments, PAYMENTS)
     assert columns["country"] == ["GB"] * 5 + ["CI", "KN", "Narnia"]
-    assert columns["currency"] == ["GBP"] * 4 + ["AUD", "$", "BTC", None]

@@ -123,3 +123,10 @@ def test_a_guess_leaves_out_what_is_missing_or_wrong():
 def test_a_vendors_format_is_guessed_without_a_zone():
     found = guess(raw(ASTERISK), Reading())
     assert (found.stream, found.format) == (CALLS, "asterisk")
+
+
+def test_a_table_whose_number_was_not_found_gets_a_warning():
+    content = f"user,other,duration,time\na,07700900123,60,{NOON}\n"
+    (warning,) = read(content).warnings
+    assert "--map number=COLUMN: other." in warning
+    assert read(content, mapping={"number": "other"}).warnings == read(content, mapping={"number": ""}).warnings == ()

@@ -17,6 +17,16 @@ def test_an_accounts_file_needs_only_accounts():
     assert row == {"account": "007", "plan": None, "customer": None, "segment": None, "timezone": None, "opened": None}
 
 
+def test_the_values_of_a_single_column_may_hold_separators():
+    assert read_accounts(raw("Account\nauth0|1\nauth0|2\n"), Reading())["account"].to_pylist() == ["auth0|1", "auth0|2"]
+    assert read_accounts(raw("Account\nuser;plan\na;gold\n"), Reading())["plan"].to_pylist() == ["gold"]
+
+
+def test_a_rate_deck_without_prices_is_refused():
+    with pytest.raises(ReadError, match="no prices"):
+        read_rates(raw("prefix,price\n"))
+
+
 def test_an_accounts_file_gives_zones_and_opening_dates():
     [row] = read_accounts(raw("account,Plan,Time zone,Opened\na,gold,europe/paris,14/03/2025\n"), Reading()).to_pylist()
     assert (row["plan"], row["timezone"], row["opened"]) == ("gold", "Europe/Paris", datetime(2025, 3, 14, tzinfo=UTC))

@@ -38,6 +38,11 @@ def test_money_is_read_with_its_currency(written, amount, currency):
     assert (column(parsed, "cost"), column(parsed, "currency")) == ([amount], [currency])
 
 
+def test_currencies_become_iso_codes():
+    parsed = with_column("currency", ["gbp", "£", "826", " GBP", "36", "btc", "1", ""])
+    assert column(parsed, "currency") == ["GBP"] * 4 + ["AUD", "BTC", "1", None]
+
+
 def test_a_currency_column_comes_before_a_sign_and_a_sign_before_the_header():
     parsed = read(f"account,time,Amount (EUR),currency\na,{NOON},$5,aud\na,{NOON},$5,\na,{NOON},5,\n", currency="GBP")
     assert column(parsed, "currency") == ["AUD", "USD", "EUR"]

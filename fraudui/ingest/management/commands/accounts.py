@@ -4,7 +4,7 @@ from typing import Any
 
 from fraudui.ingest.account_file import store_accounts
 from fraudui.ingest.console import plain_errors, say
-from fraudui.ingest.options import intake_from
+from fraudui.ingest.options import add_table_arguments, intake_from
 from fraudui.ingest.saved import accounts_intake, find_source
 from fraudui.stack.command import DatabaseCommand
 
@@ -18,9 +18,7 @@ class Command(DatabaseCommand):
         add("--source", metavar="NAME", help="only for the accounts of this source (default: of every source)")
         add("--namespace", metavar="NAME", help="only for the accounts of this namespace")
         add("--replace", action="store_true", help="also forget the accounts that the file does not list")
-        add("--map", action="append", metavar="FIELD=COLUMN", help="read a field from this column; repeatable")
-        add("--date-order", metavar="dmy|mdy", help="whether the day or the month comes first in 01/02/2026")
-        add("--encoding", metavar="NAME", help="the text encoding, where it is not UTF-8, UTF-16 or Windows-1252")
+        add_table_arguments(parser)
 
     def handle(self, *args: Any, **options: Any) -> None:
         with plain_errors():
