@@ -21,7 +21,6 @@ from fraudui.pipeline.accept import CHUNK_RECORDS
 from fraudui.pipeline.locks import SEQUENCER
 from fraudui.store import bulk
 from fraudui.store.entries import keep_records
-from fraudui.store.events import LOOK_BACK
 from fraudui.store.models import Import, LogEntry, RawBlock, Reject, Sequencer
 from scoring.columns import to_array
 from scoring.reconcile import ROW_BITS
@@ -71,13 +70,13 @@ def _drop_events(sequencer: Sequencer, cutoff: datetime) -> int:
         last = int(positions[min(np.searchsorted(sizes.cumsum(), CHUNK_RECORDS), len(run) - 1)])
         with paused(sequencer.stream, [SEQUENCER]):
             entries = logged_records(log.filter(position__gt=done, position__lte=last))
-            count = sum(_drop_from(entry, records, cutoff) for entry, records in entries)
+            count = sum(_drop_from(entry, records, cutoff, sequencer.longest_event) for entry, records in entries)
             Sequencer.objects.filter(pk=sequencer.pk).update(events=F("events") - count)
         done, dropped = last, dropped + count
     return dropped
 
 
-def _drop_from(entry: LogEntry, records: pa.Table, cutoff: datetime) -> int:
+def _drop_from(entry: LogEntry, records: pa.Table, cutoff: datetime, longest_event: timedelta) -> int:
     times = to_array(records["time"])
     kept = times >= cutoff.timestamp() * 1e6
     old = np.flatnonzero(~kept)
@@ -85,7 +84,7 @@ def _drop_from(entry: LogEntry, records: pa.Table, cutoff: datetime) -> int:
         "stream": entry.stream,
         "keys": to_array(records["key"])[old],
         "times": times[old],
-        "since": (entry.earliest or cutoff) - LOOK_BACK,
+        "since": (entry.earliest or cutoff) - longest_event - timedelta(days=1),
         "cutoff": cutoff,
     }
     dropped = bulk.execute(DROP_EVENTS, parameters)

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import asdict, dataclass
+from datetime import timedelta
 from typing import Any
 
 import numpy as np
@@ -9,6 +10,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from django.db import transaction
 from django.db.models import QuerySet
+from django.utils import timezone
 
 from fraudui.store import bulk, log
 from fraudui.store.models import Import, LogEntry
@@ -25,6 +27,9 @@ from scoring.spool import Spool
 from scoring.streams import STREAMS
 
 CHUNK_RECORDS = 50_000
+BESIDE_A_FEED = 4_000
+"""A live record waits for the chunks ahead of it, so beside a feed a bulk import gives up some speed for small ones."""
+FEED_IS_LIVE_FOR = timedelta(seconds=20)
 
 
 @dataclass(frozen=True)
@@ -104,10 +109,18 @@ def append_records(deliveries: Sequence[Delivery], between_chunks: Callable[[int
     first = deliveries[0].origin
     imports = Import.objects.filter(pk__in=[delivery.origin.pk for delivery in deliveries])
     for chunk in known_order_chunks(STREAMS[first.stream], [each.records for each in deliveries], CHUNK_RECORDS):
-        position = append_chunk(first, chunk, imports)
-        if position and between_chunks:
-            between_chunks(position)
+        size = BESIDE_A_FEED if between_chunks and _has_live_feed(first.stream) else len(chunk)
+        for start in range(0, len(chunk), size):
+            position = append_chunk(first, chunk[start : start + size], imports)
+            if position and between_chunks:
+                between_chunks(position)
     imports.filter(state=Import.State.ACCEPTING).update(state=Import.State.ACCEPTED)
+
+
+def _has_live_feed(stream: str) -> bool:
+    newest = Import.objects.filter(pk__in=Import.objects.order_by("-pk")[:1_000])
+    fed = newest.filter(stream=stream, channel__in=[Import.Channel.API, Import.Channel.WATCH], backfill=False)
+    return fed.filter(received__gt=timezone.now() - FEED_IS_LIVE_FOR).exists()
 
 
 @transaction.atomic(savepoint=False)

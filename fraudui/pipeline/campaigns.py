@@ -10,7 +10,7 @@ from fraudui.cases.models import Case, HistoryEntry, Verdict
 from fraudui.pipeline import locks
 from fraudui.pipeline.case_states import add_evidence, due_time, mark_withdrawn, reopen
 from fraudui.pipeline.casework import refresh
-from fraudui.store import bulk
+from fraudui.store import bulk, partitions
 from fraudui.store.models import Import, ShardBatch
 from scoring.clock import to_datetime, to_micros
 from scoring.columns import holds, to_array, to_times, with_columns
@@ -138,6 +138,7 @@ def _run_up(stream: Stream, case: Case, field: str, known: datetime) -> pa.Table
     """Only what was known before the case's first event: how much else is stored by now is a matter of timing."""
     tests = {"range": "number ^@ rtrim(%(value)s, '*')", "network": "'AS' || asn = %(value)s"}
     schema = event_schema(stream)
+    partitions.summarise_times(stream, case.opened - RUN_UP, case.opened)
     events = bulk.fetch_table(
         f"""SELECT {bulk.column_list(schema.names)} FROM store_event
             WHERE stream = %(stream)s AND time BETWEEN %(since)s AND %(until)s AND ended <= %(until)s

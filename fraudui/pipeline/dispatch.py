@@ -16,8 +16,9 @@ from scoring.columns import to_array
 
 def dispatch(sequencer: Sequencer, deltas: pa.Table, *, backfill: bool, replay: bool = False) -> None:
     shard_of = to_array(deltas["account_key"]) % SHARDS
-    for shard in np.unique(shard_of).tolist():
-        part = deltas.filter(shard_of == shard)
+    sizes, deltas = np.bincount(shard_of), deltas.take(np.argsort(shard_of.astype(np.uint8), kind="stable"))
+    for shard in np.flatnonzero(sizes).tolist():
+        part = deltas.slice(sizes[:shard].sum(), sizes[shard])
         bulk.execute(
             """INSERT INTO store_shardbatch (stream, shard, position, version_id, replay, backfill, size, payload)
                VALUES (%s, %s, %s, %s, %s, %s, %s, %b)""",

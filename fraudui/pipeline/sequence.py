@@ -25,6 +25,7 @@ from scoring.calibration import checkpoints
 from scoring.columns import to_array
 from scoring.deltas import deltas_of
 from scoring.reconcile import DUPLICATE, MERGED, NEW, ROW_BITS, reconcile
+from scoring.reconcile.parts import longest_span
 from scoring.streams import Stream
 
 MOST_ENTRIES = 2_000
@@ -97,7 +98,7 @@ def _sequence_records(stream: Stream, sequencer: Sequencer, entries: list[LogEnt
         [stream.name, entries[0].position, entries[-1].position],
     )
     records = pa.concat_tables(unpack(payload) for (payload,) in payloads).combine_chunks()
-    stored = events_with_keys_of(stream, records)
+    stored = events_with_keys_of(stream, records, sequencer.longest_event)
     reconciled = reconcile(stream, records, stored)
     delete_events(stream, stored.take(reconciled.replaced))
     insert_events(stream, reconciled.events)
@@ -117,6 +118,7 @@ def _sequence_records(stream: Stream, sequencer: Sequencer, entries: list[LogEnt
 
     sequencer.position = entries[-1].position
     sequencer.events += len(reconciled.events) - len(reconciled.replaced)
+    sequencer.longest_event = max(sequencer.longest_event, longest_span(reconciled.events))
     newest = pc.max(records["known"]).as_py()
     sequencer.clock = max(newest, sequencer.clock or newest)
     outcomes = reconciled.outcomes

@@ -1,5 +1,6 @@
 """Waiting for a stream to be scored, while helping with the work."""
 
+import sys
 import time
 from collections.abc import Callable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
@@ -19,6 +20,8 @@ from scoring.streams import Stream
 
 PAUSE = 0.02
 CHUNKS_AHEAD = 2
+SWITCH_SECONDS = 0.0002
+"""The sequencer gives up Python's lock at each array operation, and by default waits 5 ms to get it back."""
 
 
 @dataclass(frozen=True)
@@ -62,6 +65,7 @@ class Waiter:
 def helping(stream: Stream, on_progress: Callable[[], None] = lambda: None) -> Iterator[Waiter]:
     """Works the stream's steps in this process, under the same locks as any workers, of which there may be none."""
     ensure_compiled()
+    sys.setswitchinterval(SWITCH_SECONDS)
     stop = Event()
 
     def repeat(step: Callable[[], bool]) -> None:

@@ -7,23 +7,26 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from fraudui.store import bulk
+from fraudui.store import bulk, partitions
+from scoring.clock import DAY, to_datetime, to_micros
 from scoring.columns import to_array
-from scoring.reconcile import event_schema
+from scoring.reconcile import REACH, event_schema
+from scoring.reconcile.identity import talk_span
 from scoring.streams import Stream
 
-# An event starts at most its longest talk time, and the reach of an id, before a record that belongs to it.
-LOOK_BACK = timedelta(days=35)
+EVENTS_AT_ONCE = 100_000
 
 
-def events_with_keys_of(stream: Stream, records: pa.Table) -> pa.Table:
-    times = pc.min_max(records["time"]).as_py()
+def events_with_keys_of(stream: Stream, records: pa.Table, longest_event: timedelta) -> pa.Table:
+    """Each month that is searched costs a look-up for every key, so only those within the records' reach are."""
+    since = to_array(records["time"]).min() - REACH - longest_event // timedelta(microseconds=1)
+    first, last = partitions.months_of(np.array([since, talk_span(stream, records)[1].max() + REACH]))
     return _select(
         stream,
-        "store_event e WHERE e.key = ANY(%(keys)s) AND e.time BETWEEN %(since)s AND %(until)s",
-        keys=np.unique(to_array(records["key"])),
-        since=times["min"] - LOOK_BACK,
-        until=times["max"] + LOOK_BACK,
+        "store_event e WHERE e.key = ANY(%(keys)s) AND e.time >= %(since)s AND e.time < %(until)s",
+        keys=np.sort(to_array(records["key"].unique())),
+        since=partitions.start_of(first),
+        until=partitions.start_of(last + 1),
     )
 
 
@@ -40,12 +43,38 @@ def events_of_accounts(stream: Stream, accounts: np.ndarray, since: np.ndarray, 
 
 
 def events_between(stream: Stream, since: datetime, until: datetime) -> Iterator[pa.Table]:
-    """In the order in which they ended, a part at a time, and without their `parts`."""
+    """In the order in which they ended, in one or more parts, and without their `parts`.
+
+    One sorted query would have PostgreSQL write them all to disk, while every commit waited for that disk.
+    """
     schema = event_schema(stream)
     schema = schema.remove(schema.get_field_index("parts"))
-    query = f"""SELECT {bulk.column_list(schema.names)} FROM store_event
-                WHERE stream = %s AND time BETWEEN %s AND %s ORDER BY ended, key"""
-    return bulk.stream_tables(query, [stream.name, since, until], schema)
+    going_on = schema.empty_table()
+    partitions.summarise_times(stream, since, until)
+    for events, end in _by_start(stream, schema, to_micros(since), to_micros(until) + 1):
+        events = pa.concat_tables([going_on, events]).sort_by([("ended", "ascending"), ("key", "ascending")])
+        ended = int(np.searchsorted(to_array(events["ended"]), end))
+        going_on = events[ended:]
+        if ended:
+            yield events[:ended]
+    yield going_on
+
+
+def _by_start(stream: Stream, schema: pa.Schema, start: int, end: int) -> Iterator[tuple[pa.Table, int]]:
+    """The events of one stretch of time after another, each with its end. A stretch is fitted to EVENTS_AT_ONCE."""
+    source, length = "store_event WHERE stream = %s AND time >= %s AND time < %s", end - start
+    while start < end:
+        length = min(length, end - start)
+        stretch = [stream.name, to_datetime(start), to_datetime(start + length)]
+        ((count,),) = bulk.fetch(f"SELECT count(*) FROM (SELECT FROM {source} LIMIT {EVENTS_AT_ONCE}) e", stretch)
+        if count == EVENTS_AT_ONCE and length > 1:
+            length = max(length // 3, 1)
+            continue
+        start += length
+        if count:
+            query = f"SELECT {bulk.column_list(schema.names)} FROM {source}"
+            yield pa.concat_tables(bulk.stream_tables(query, stretch, schema)), start
+        length *= 2 if count < EVENTS_AT_ONCE // 3 else 1
 
 
 def last_event_times(stream: Stream, accounts: np.ndarray, default: int) -> np.ndarray:
@@ -71,20 +100,11 @@ def delete_events(stream: Stream, events: pa.Table) -> None:
 
 def insert_events(stream: Stream, events: pa.Table) -> None:
     if len(events):
-        for month in np.unique(to_array(events["time"]).astype("datetime64[us]").astype("datetime64[M]")):
-            _ensure_partition(stream, month)
-        bulk.insert("store_event", events, stream=stream.name)
-
-
-def _ensure_partition(stream: Stream, month: np.datetime64) -> None:
-    name = f"store_event_{stream.name}_{month}".replace("-", "_")
-    if bulk.fetch("SELECT to_regclass(%s) IS NULL", [name])[0][0]:
-        # Attaching takes a lighter lock than creating in place, so pages can go on reading.
-        bulk.execute(f"CREATE TABLE {name} (LIKE store_event_{stream.name})")
-        bulk.execute(
-            f"""ALTER TABLE store_event_{stream.name} ATTACH PARTITION {name}
-                FOR VALUES FROM ('{month}-01 00:00+00') TO ('{month + 1}-01 00:00+00')"""
-        )
+        for month in np.unique(partitions.months_of(np.unique(to_array(events["time"]) // DAY) * DAY)):
+            partitions.ensure(stream, month)
+        # An account's events then share pages, of the table and of its index, which speeds writing and reading.
+        by_account = np.argsort(to_array(events["account_key"]), kind="stable")
+        bulk.insert("store_event", events.take(by_account), stream=stream.name)
 
 
 def _moment(micros: str) -> str:

@@ -1,10 +1,13 @@
 """What an event keeps of each of its records: enough to merge one more, whatever the order of arrival."""
 
+from datetime import timedelta
+
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from scoring.columns import Matcher, as_bits, to_array
+from scoring.clock import SECOND
+from scoring.columns import Matcher, as_bits, byte_runs, to_array
 from scoring.hashing import hash_column, hash_rows
 from scoring.reconcile.fold import ANSWERED, ENDED, PART, RUNNING, UNNAMED, WHOLE
 from scoring.reconcile.identity import talk_span
@@ -17,6 +20,14 @@ STAGES = {"active": RUNNING, "answered": ANSWERED}
 def copied_fields(stream: Stream) -> list[str]:
     """The fields that an event takes from one of its records, where the others are worked out from all of them."""
     return [name for name in stream.event_fields if name not in (*COMPUTED_FIELDS, stream.money)]
+
+
+def longest_span(events: pa.Table) -> timedelta:
+    """From an event's start to the last end that any of its records gave. Its id reaches on from there."""
+    data, offsets = byte_runs(events["parts"])
+    parts, starts = data.view(PART), np.repeat(to_array(events["time"]), np.diff(offsets) // PART.itemsize)
+    spans = parts["talk_start"] - starts + np.nan_to_num(parts["duration"]) * SECOND
+    return timedelta(microseconds=np.ceil(spans.max(initial=0)))
 
 
 def parts_of(stream: Stream, records: pa.Table) -> np.ndarray:

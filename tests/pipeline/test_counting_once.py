@@ -114,3 +114,13 @@ def test_importing_twice_changes_nothing(tmp_path, stream, with_ids):
     assert all(before)
     assert (whole_events(), profiles(), peaks(), open_cases(), status()) == before
     assert (again.events, again.duplicates) == (0, len(rows))
+
+
+@pytest.mark.parametrize("order", [1, -1], ids=["in order", "reversed"])
+@pytest.mark.parametrize("step, days", [(1.5, 2), (1.9, 45)])
+def test_records_of_one_event_meet_across_months_however_long_it_has_grown(order, step, days):
+    start = NIGHT.replace(day=1) - timedelta(days=1)
+    for place in range(int(days / step) + 1)[::order]:
+        feed([honest_call(start + timedelta(days=place * step), id="7", duration=60)])
+
+    assert len(whole_events()) == status()["events"] == 1

@@ -1,5 +1,7 @@
 """Each stream's log, and the work that flows from it."""
 
+from datetime import timedelta
+
 from django.db import models
 
 
@@ -46,6 +48,7 @@ class Sequencer(models.Model):
     clock = models.DateTimeField(null=True, help_text="When the newest record was known.")
     version = models.ForeignKey("tuning.Version", models.PROTECT, null=True, related_name="+")
     calibrated_at = models.BigIntegerField(default=0, help_text="The count of events at the last recalibration.")
+    longest_event = models.DurationField(default=timedelta, help_text="No stored event's records span more.")
     lists_token = models.UUIDField(null=True, help_text="New with each change to the lists.")
 
     def __str__(self) -> str:
