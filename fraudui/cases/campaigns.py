@@ -10,7 +10,7 @@ from django.core.exceptions import ValidationError
 from django.db.models import Count, Max, Min, OuterRef, Q, Subquery, Sum
 
 from fraudui.cases.activity.scope import Scope, costly
-from fraudui.cases.models import Case, HistoryEntry, Verdict
+from fraudui.cases.models import OPEN_OR_FRAUD, Case, HistoryEntry, Verdict
 from scoring.breakdown import HEADLINE
 from scoring.streams import STREAMS
 
@@ -54,7 +54,7 @@ def to_label(case: Case, verdict: dict[str, Any], exceptions: Collection[int]) -
         chosen &= Q(time__gt=case.reopened_after)
     if verdict["label"] == Verdict.LEGIT:
         # That the link is harmless does not clear an account that is under suspicion itself.
-        suspects = Case.objects.filter(Q(state=Case.State.OPEN) | Q(verdict=Verdict.FRAUD))
+        suspects = Case.objects.filter(OPEN_OR_FRAUD)
         chosen &= ~Q(account_key__in=suspects.values("account_key"))
     hits = case.touches.filter(chosen, hit=True).values("account_key", "namespace", "account")
     accounts: list[dict[str, Any]] = [dict(each) for each in hits.annotate(start=Min("time"), end=Max("time"))]

@@ -16,6 +16,9 @@ class Verdict(models.TextChoices):
     INCONCLUSIVE = "inconclusive"
 
 
+OPEN_OR_FRAUD = models.Q(state="open") | models.Q(verdict=Verdict.FRAUD)
+
+
 class Case(models.Model):
     """An account to review, or a campaign: a link that touches many accounts.
 

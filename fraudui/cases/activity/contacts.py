@@ -9,7 +9,7 @@ from django.db.models import Count, F, Max, Q
 from django.db.models.expressions import RawSQL
 
 from fraudui.cases.activity.scope import Scope
-from fraudui.cases.models import Case, Touch, Verdict
+from fraudui.cases.models import OPEN_OR_FRAUD, Case, Touch, Verdict
 from fraudui.lists.models import Entry
 
 MOST_A_SIDE = 10
@@ -121,7 +121,7 @@ def _mark(scope: Scope, by: str, nodes: list[Node]) -> None:
             node.listed = True
 
     active = _many(name for name, node in named.items() if node.during)
-    suspect = Case.objects.filter(Q(state=Case.State.OPEN) | Q(verdict=Verdict.FRAUD), stream=scope.stream.name)
+    suspect = Case.objects.filter(OPEN_OR_FRAUD, stream=scope.stream.name)
     suspect = suspect.only("account", "link", "state", "verdict", "reason")
     if by == "account":
         keys = Touch.objects.filter(case=scope.case, account__in=active).values("account_key")

@@ -47,11 +47,6 @@ def status_name(status: str) -> str:
     return "Active or expired" if status == "active" else status.capitalize()
 
 
-@register.filter
-def percent(share: float) -> str:
-    return f"{share:.0%}"
-
-
 @register.simple_tag
 def sparkline(case: Case) -> str:
     """A bar a day. Those of the suspicious period have the accent."""

@@ -4,10 +4,9 @@ from django import template
 
 from fraudui.cases.activity.figures import LAYOUT
 from fraudui.reports.measures.queue import Day
-from scoring.words import duration_in_words, money_in_words
+from scoring.words import duration_in_words
 
 register = template.Library()
-register.filter("money", money_in_words)
 
 NONE = "—"
 DAY_SECONDS = 86_400
