@@ -152,9 +152,11 @@ class _Sheet:
         return parts, indices
 
     def _read_with_arrow(self, lines: pa.Array, indices: np.ndarray, headers: list[str]) -> pa.Table:
+        text = join_lines(lines)
+        block_size = min(len(text) + 1, 4 * limits.ROW_BYTES)
         table = pyarrow.csv.read_csv(
-            pa.BufferReader(join_lines(lines)),
-            pyarrow.csv.ReadOptions(column_names=headers, block_size=4 * limits.ROW_BYTES, use_threads=False),
+            pa.BufferReader(text),
+            pyarrow.csv.ReadOptions(column_names=headers, block_size=block_size, use_threads=False),
             pyarrow.csv.ParseOptions(delimiter=self.separator),
             pyarrow.csv.ConvertOptions(column_types=dict.fromkeys(headers, pa.string()), check_utf8=False),
         )

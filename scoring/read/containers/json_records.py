@@ -1,7 +1,7 @@
 """Flattens JSON objects into rows.
 
-Arrow reads each block of objects whose keys are already known. A block with a new key or a broken line is read one
-object at a time, and teaches its keys to the blocks after it.
+Arrow reads each block of objects whose keys are already known. A block with a broken line, or with a new key that
+its longest objects do not show, is read one object at a time, and teaches its keys to the blocks after it.
 """
 
 import json
@@ -19,7 +19,7 @@ from scoring.read.containers import rows
 from scoring.read.containers.json_scan import quote_values
 from scoring.read.containers.text import join_lines
 from scoring.reading import TooLarge
-from scoring.texts import contains
+from scoring.texts import contains, sizes
 
 CHECKER = json.JSONDecoder(parse_int=str, parse_float=str, strict=False)
 """Decodes without the cost, or the length limit, of making numbers."""
@@ -42,9 +42,18 @@ def read(objects: pa.Array, lines: np.ndarray, shape: Shape) -> pa.Table:
     for start, end in zip(starts, [*starts[1:], len(objects)], strict=True):
         block, numbers = objects[start:end], lines[start:end]
         part = _read_with_arrow(block, numbers, shape) if shape else None
+        if part is None and len(block) > 4 * _FIRST_BLOCK:
+            limits.check_shape(len(objects), _learn_from_longest(block, numbers, shape))
+            part = _read_with_arrow(block, numbers, shape) if shape else None
         parts.append(_read_each(block, numbers, shape, damaged) if part is None else part)
         limits.check_shape(len(objects), parts[-1].num_columns - 2)
     return rows.join(parts, damaged)
+
+
+def _learn_from_longest(block: pa.Array, numbers: np.ndarray, shape: Shape) -> int:
+    """A key that few objects have is likeliest in the longest. Returns how many columns these have."""
+    longest = np.sort(np.argsort(sizes(block), kind="stable")[-_FIRST_BLOCK:])
+    return _read_each(block.take(longest), numbers[longest], shape, damaged=[]).num_columns - 2
 
 
 def _read_with_arrow(block: pa.Array, numbers: np.ndarray, shape: Shape) -> pa.Table | None:

@@ -261,3 +261,11 @@ def test_a_title_over_a_file_with_no_header_is_passed_over(title):
     record = "a,b,c,d,e,f,2025-03-14 09:30:00,60\n"
     assert cells(raw(title + record)) == cells(raw(record))
     assert len(cells(raw("09:30:00,60\n" + record))) == 2
+
+
+@pytest.mark.parametrize("late", [{"shop": {"town": "Leeds"}, "note": "x" * 50}, {"shop": {"town": "Leeds"}}])
+def test_a_key_that_one_late_object_has_is_kept_whether_or_not_that_is_long(late):
+    objects = [{"account": "a", "note": "of ordinary length, like the rest"}] * 200
+    objects[150] = {"account": "b", **late}
+    rows = cells(raw("".join(json.dumps(each) + "\n" for each in objects)))
+    assert [(place, row["shop.town"]) for place, row in enumerate(rows) if row["shop.town"]] == [(150, "Leeds")]
