@@ -1,5 +1,6 @@
 """Why an event scored as it did, in numbers that a case can keep and in words."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from datetime import datetime
 from typing import Any, Self
@@ -90,9 +91,10 @@ class Breakdown:
 
     @property
     def signals(self) -> set[str]:
-        """The names of what is wrong: the metrics over their baseline, and the detectors with a real share."""
-        metrics = {term.metric for term in self.terms if term.contribution >= LEAST_SIGNAL}
-        return metrics | {each.detector for each in self.findings if each.share >= LEAST_SHARE} - set(RESTATING)
+        """The names of what is wrong."""
+        largest = {term.metric: term.contribution for term in sorted(self.terms, key=lambda term: term.contribution)}
+        shares = {each.detector: each.share for each in self.findings}
+        return {name for name, holds in signals_among(largest, shares).items() if holds}
 
     def to_json(self) -> dict[str, Any]:
         findings = [vars(each) | {"reasons": list(each.reasons)} for each in self.findings]
@@ -115,6 +117,12 @@ class Breakdown:
             for place, reason in enumerate(each.reasons)
         ]
         return [each[-1] for each in sorted(ranked, key=lambda each: each[:-1])] or ["Unusual in several small ways"]
+
+
+def signals_among(contributions: Mapping[str, Any], shares: Mapping[str, Any]) -> dict[str, Any]:
+    """Whether each metric is over its baseline, and each detector has a real share. Takes numbers, or arrays."""
+    metrics = {name: contribution >= LEAST_SIGNAL for name, contribution in contributions.items()}
+    return metrics | {name: share >= LEAST_SHARE for name, share in shares.items() if name not in RESTATING}
 
 
 def sentences_of(terms: tuple[Term, ...], currency: str, history_days: int) -> list[str]:

@@ -7,7 +7,7 @@ import numpy as np
 import pyarrow as pa
 
 from scoring.blend import blend, parts_of, weights_of
-from scoring.breakdown import Breakdown, Finding, Term, began_at
+from scoring.breakdown import LEAST_SIGNAL, Breakdown, Finding, Term, began_at, signals_among
 from scoring.clock import DAY
 from scoring.columns import to_array
 from scoring.configuration import BLEND, BLEND_PRIOR, Configuration
@@ -17,7 +17,7 @@ from scoring.detectors.patterns import demands_case
 from scoring.inputs import Inputs
 from scoring.population.layout import TARGETED
 from scoring.population.links import HOT
-from scoring.profile.layout import unpack_currency
+from scoring.profile.layout import DAY_WINDOW, HOUR_WINDOW, WINDOWS, unpack_currency
 from scoring.reference import rarity_at, rarity_of, risk_of
 from scoring.streams import Stream
 from scoring.streams.declaration import Link
@@ -95,22 +95,41 @@ class Scored:
         finding = Finding(links.name, links.label, risk, 1.0, (heat_in_words(self.batch.take(row).inputs),))
         return Breakdown(int(self.time[row]), self.deltas["start"][row].as_py(), "", 0, 0.0, (), (finding,))
 
+    def signals(self, rows: np.ndarray) -> dict[str, np.ndarray]:
+        """Which rows' breakdowns would have each signal. It takes far less time than explaining them."""
+        batch = self.batch.take(rows)
+        contributions = RATIOS.workings(batch)["contribution"].max(axis=1)
+        by_metric = {metric.name: contributions[:, index] for index, metric in enumerate(self.stream.metrics)}
+        return signals_among(by_metric, self._shares(batch, rows))
+
+    def has_outgrown(self, rows: np.ndarray, earlier: Breakdown, times: float) -> np.ndarray:
+        """Whether a metric that is a signal is so many times its earlier use, in an hour or a day."""
+        used = {(term.window, term.metric): term.value for term in earlier.terms}
+        before = [[used.get((window, metric.name), 0) for metric in self.stream.metrics] for window in WINDOWS]
+        now = RATIOS.workings(self.batch.take(rows))
+        outgrown = (now["value"] > times * np.array(before)) & (now["contribution"] >= LEAST_SIGNAL)
+        return outgrown[:, [HOUR_WINDOW, DAY_WINDOW]].any(axis=(1, 2))
+
+    def _shares(self, taken: Batch, rows: np.ndarray) -> dict[str, np.ndarray]:
+        """Each detector's part in the blend."""
+        rarities = {name: rarity[rows] for name, rarity in self.rarities.items()}
+        parts = parts_of(taken.configuration.settings.blend, weights_of(taken.configuration), rarities)
+        parts["patterns"] = np.maximum(parts["patterns"], demands_case(taken) * 10 ** self.cut[rows])
+        total = sum(parts.values())
+        return {name: part / np.where(total, total, 1) for name, part in parts.items()}
+
     def explain(self, row: int) -> Breakdown:
         one, configuration = self.batch.take(row), self.batch.configuration
         context, terms = one.inputs.context[0], RATIOS.terms(one)
-        rarities = {name: rarity[row] for name, rarity in self.rarities.items()}
-        parts = parts_of(configuration.settings.blend, weights_of(configuration), rarities)
-        if demands_case(one)[0]:
-            parts["patterns"] = max(parts["patterns"], 10 ** self.cut[row])
         findings = [
             Finding(
                 name,
                 DETECTORS[name].label,
-                float(risk_of(rarities[name])),
-                float(part / (sum(parts.values()) or 1)),
+                float(risk_of(self.rarities[name][row])),
+                float(share[0]),
                 tuple(DETECTORS[name].reasons(one)),
             )
-            for name, part in parts.items()
+            for name, share in self._shares(one, np.array([row])).items()
         ]
         attenuation = ""
         if any(term.discount == "trusted" for term in terms):

@@ -12,7 +12,7 @@ from fraudui.cases.models import Case, HistoryEntry, Verdict
 from fraudui.pipeline.case_states import add_evidence, due_time, reopen
 from fraudui.store import bulk
 from fraudui.store.models import ShardBatch
-from scoring.breakdown import LEAST_SIGNAL, Breakdown
+from scoring.breakdown import Breakdown
 from scoring.clock import DAY, NEVER, SECOND, to_datetime, to_micros
 from scoring.columns import to_array
 from scoring.engine import Scored
@@ -103,21 +103,11 @@ def _is_settled(scored: Scored, rows: np.ndarray, case: Case, batch: ShardBatch)
     settled &= (time <= last) | (scored.score[rows] < case.score + CLEARLY_RARER)
     if len(later := np.flatnonzero(settled & (time > last))):
         decided = Breakdown.from_json(case.evidence.latest("id").breakdown)
-        # Explaining is dear, but asking only some rows would make cases depend on where batches end.
-        for place in later:
-            now = scored.explain(int(rows[place]))
-            is_new = case.verdict == Verdict.LEGIT and not now.signals <= set(case.signals)
-            settled[place] = not (is_new or _is_worse(now, decided))
+        settled[later] = ~scored.has_outgrown(rows[later], decided, CLEARLY_WORSE)
+        if case.verdict == Verdict.LEGIT:
+            for signal, holds in scored.signals(rows[later]).items():
+                settled[later] &= ~holds | (signal in case.signals)
     return settled
-
-
-def _is_worse(now: Breakdown, decided: Breakdown) -> bool:
-    used = {(term.metric, term.window): term.value for term in decided.terms}
-    return any(
-        term.value > CLEARLY_WORSE * used.get((term.metric, term.window), 0)
-        for term in now.terms
-        if term.window != "week" and term.contribution >= LEAST_SIGNAL
-    )
 
 
 def _profile_knows(case: Case, batch: ShardBatch) -> bool:

@@ -31,11 +31,9 @@ def withdraw(stream: Stream, sequencer: Sequencer, origin: Import, backfill: boo
     touched = []
     for records in _records(entries.filter(position__range=(origin.first_position or 0, origin.last_position or 0))):
         records = records.filter(to_array(records["pointer"]) >> ROW_BITS == origin.pk)
-        events = (
-            _made_from(events_with_keys_of(stream, records, sequencer.longest_event), origin)
-            if len(records)
-            else records
-        )
+        if not len(records):
+            continue
+        events = _made_from(events_with_keys_of(stream, records, sequencer.longest_event), origin)
         if len(events):
             remade = _remake(stream, events, entries, withdrawn)
             delete_events(stream, events)

@@ -45,37 +45,42 @@ class Ratios(Detector):
 
     def points(self, batch: Batch) -> np.ndarray:
         """By delta and metric. The score is these times the segment's weights."""
-        return _points(*_arguments(batch), np.zeros((0, 0), TERM))
+        return _points(*_arguments(batch), np.zeros((0, 0, 0), TERM))
+
+    def workings(self, batch: Batch) -> dict[str, np.ndarray]:
+        """The numbers of each Term, by delta, window and metric."""
+        stream, value, (codes, names) = batch.stream, batch.inputs.features.values.astype(float), batch.segments
+        _points(*_arguments(batch), details := np.zeros(value.shape, TERM))
+        baseline, floor = details["baseline"].astype(float), details["floor"].astype(float)
+        ratio = np.divide(value, limit := np.maximum(baseline, floor), out=np.zeros_like(value), where=limit > 0)
+        weight = _weight_table(stream, batch.configuration.settings.weights, names)[codes, None] * details["share"]
+        return {
+            "value": value,
+            "baseline": baseline,
+            "floor": floor,
+            "ratio": ratio,
+            "weight": weight,
+            "discount": np.array(DISCOUNTS)[details["discount"]],
+            "contribution": weight * np.log2(np.maximum(ratio, 1)),
+        }
 
     def terms(self, batch: Batch) -> tuple[Term, ...]:
-        stream, context = batch.stream, batch.inputs.context[0]
-        _points(*_arguments(batch), details := np.zeros((len(WINDOWS), len(stream.metrics)), TERM))
-        weights = segment_weights(stream, batch.configuration.settings.weights, batch.segments[1][0])
-        terms = []
-        for index, metric in enumerate(stream.metrics):
-            unit = stream.unit(metric)
-            for window in range(len(WINDOWS)):
-                baseline, floor, share, discount = details[window, index].item()
-                value, weight = float(batch.inputs.features.values[0, window, index]), weights[metric.name] * share
-                ratio = value / max(baseline, floor) if max(baseline, floor) else 0.0
-                terms.append(
-                    Term(
-                        metric=metric.name,
-                        label=metric.label,
-                        phrase=metric.phrase,
-                        unit=unit.value if unit else None,
-                        window=WINDOWS[window],
-                        since=window_start(window, int(context["clock"])),
-                        value=value,
-                        baseline=baseline,
-                        floor=floor,
-                        ratio=ratio,
-                        weight=weight,
-                        discount=DISCOUNTS[discount],
-                        contribution=weight * float(np.log2(ratio)) if ratio > 1 else 0.0,
-                    )
-                )
-        return tuple(terms)
+        """For a batch of one delta."""
+        workings = {name: numbers[0].tolist() for name, numbers in self.workings(batch).items()}
+        starts = [window_start(window, int(batch.inputs.context["clock"][0])) for window in range(len(WINDOWS))]
+        return tuple(
+            Term(
+                metric=metric.name,
+                label=metric.label,
+                phrase=metric.phrase,
+                unit=unit.value if (unit := batch.stream.unit(metric)) else None,
+                window=WINDOWS[window],
+                since=starts[window],
+                **{name: numbers[window][index] for name, numbers in workings.items()},
+            )
+            for index, metric in enumerate(batch.stream.metrics)
+            for window in range(len(WINDOWS))
+        )
 
     def reasons(self, batch: Batch) -> list[str]:
         context = batch.inputs.context[0]
@@ -83,8 +88,12 @@ class Ratios(Detector):
 
 
 def weigh(stream: Stream, weights: Weights, points: np.ndarray, codes: np.ndarray, names: list[str]) -> np.ndarray:
-    table = np.array([list(segment_weights(stream, weights, name).values()) for name in names], float)
-    return _weighed(points, table.reshape(len(names), len(stream.metrics)), codes)
+    return _weighed(points, _weight_table(stream, weights, names), codes)
+
+
+def _weight_table(stream: Stream, weights: Weights, segments: list[str]) -> np.ndarray:
+    table = np.array([list(segment_weights(stream, weights, name).values()) for name in segments], float)
+    return table.reshape(len(segments), len(stream.metrics))
 
 
 @kernel
@@ -147,7 +156,7 @@ def _points(
     contexts: np.ndarray,
     details: np.ndarray,
 ) -> np.ndarray:
-    """Given room for `details`, it also writes there how it came by the last row's points."""
+    """Given room for `details`, it also writes there how it came by them."""
     points = np.zeros((len(values), len(metrics)), np.float32)
     for row in range(len(values)):
         context = contexts[row]
@@ -181,7 +190,7 @@ def _points(
                     share, discount = share * (1 - familiar * min(1.0, VOUCHED_UP_TO / max(busier, 1))), VOUCHED
                 points[row, index] += WINDOW_WEIGHTS[window] * share * doublings
                 if len(details):
-                    term = details[window, index]
+                    term = details[row, window, index]
                     term.baseline, term.floor, term.share, term.discount = (
                         baseline,
                         floor,

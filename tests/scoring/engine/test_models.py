@@ -61,3 +61,14 @@ def test_without_labels_only_the_forest_is_trained_and_the_cause_is_given(world)
 
     assert list(models.trained) == ["forest"]
     assert models.facts["shortfall"] == "XGBoost needs confirmed fraud on 5 accounts, and there is some on 0."
+
+
+def test_the_signals_of_many_rows_at_once_are_those_of_their_breakdowns(world):
+    scored = detect(next(world.history.batches())[1], world.configuration)
+    rows = np.argsort(scored.score)[-200::5]
+
+    signals = scored.signals(rows)
+
+    each = [{name for name, holds in signals.items() if holds[place]} for place in range(len(rows))]
+    assert each == [scored.explain(row).signals for row in rows]
+    assert len(set(map(frozenset, each))) > 3
