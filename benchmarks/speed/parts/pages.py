@@ -24,6 +24,7 @@ from fraudui.users.actions import issue_token
 
 ANALYSTS, SECONDS, PAUSE = 20, 50, 1.3
 """The pause between an analyst's requests is a mean. It comes to a verdict about every 25 seconds."""
+WARMING_VERDICTS = 6
 MOST_MS, MOST_RATIO = 200, 1.5
 VIEWS = ("", "sort=stake", "sort=newest", "sort=due", "state=closed&sort=decided", "owner=none&stream=calls")
 PARTS = ("timeline", "week", "destinations", "events")
@@ -37,6 +38,7 @@ Subject = tuple[int, str, int]
 def rows(bench: Bench) -> Iterator[Row]:
     length = bench.sized(SECONDS, 15)
     tenth, full = _shift(bench.tenth(), length), _shift(bench.large(), length)
+    bench.note("Pages are timed once the web server and the workers have each done some work since their start.")
     for name, installation in ("a tenth", bench.tenth()), ("in full", bench.large()):
         accounts = installation.value("SELECT count(*) FROM store_profile")
         bench.note(
@@ -80,6 +82,7 @@ def _shift(installation: Installation, length: float) -> dict[str, list[float]]:
         analysts = [_signed_in(installation, server, f"analyst-{number}") for number in range(ANALYSTS)]
         warm_up = [address for turn in range(len(REPORTS)) for _, address in steps(subjects[-1], turn)]
         list(desks.map(analysts[0].request, warm_up))
+        _warm_workers(installation, analysts[0], subjects[-1][0])
         until = time.monotonic() + length
 
         def work(number: int) -> None:
@@ -93,6 +96,15 @@ def _shift(installation: Installation, length: float) -> dict[str, list[float]]:
 
         list(desks.map(work, range(ANALYSTS)))
     return taken
+
+
+def _warm_workers(installation: Installation, analyst: Client, case: int) -> None:
+    """After a start, each worker's first task loads the kernels and the crowd, which takes a core for seconds."""
+    for _ in range(WARMING_VERDICTS):
+        verdict = json.dumps({"action": "fraud", "cases": [case]}).encode()
+        change = json.loads(analyst.request("/api/v1/changes/", verdict))["change"]
+        analyst.request(f"/api/v1/changes/{change}/undo/", b"")
+        installation.wait_until_scored()
 
 
 def _requests(subjects: list[Subject], analyst: int) -> Iterator[tuple[str, str, bytes | None]]:
