@@ -1,23 +1,19 @@
 """Work that kills its process is set aside like any other that fails. Work whose worker was killed is not."""
 
 import signal
+from datetime import timedelta
 from pathlib import Path
 
 import pytest
-from django.core.management import call_command
 from django.db import connection
 
 from fraudui.pipeline.failures.queries import failures
-from fraudui.pipeline.sequence import sequence_step
 from fraudui.stack.wake import wake
-from scoring.streams import STREAMS
 from tests.pipeline.bugs import failed, refusing, stored_ids
 from tests.pipeline.feeding import account_key, as_csv, post, profiles, status
-from tests.pipeline.weeks import HONEST
+from tests.pipeline.weeks import HONEST, time_of
 from tests.support.waiting import eventually
-
-FEW = HONEST[:4]
-IDS = {row["id"] for row in FEW}
+from tests.users.cast import signed_in
 
 
 @pytest.fixture(autouse=True)
@@ -33,46 +29,50 @@ def sweep_until_scored():
     eventually(is_scored, pause=0.5)
 
 
-def test_a_record_that_crashes_workers_is_set_aside_alone_and_can_be_tried_again(worker):
-    with refusing("store_event", f"id = '{FEW[1]['id']}'", "RAISE NOTICE 'SIGSEGV'"):
-        post(FEW)
+def test_with_a_real_worker(worker):
+    """One worker for all, since it is slow to start."""
+    check_that_sound_work_is_not_set_aside_though_killed_ten_times_in_a_row(*HONEST[:2])
+    check_that_a_record_that_crashes_is_set_aside_alone_and_can_be_tried_again(*HONEST[2:4])
+    check_that_an_account_that_runs_out_of_memory_is_set_aside(HONEST[4] | {"account": HONEST[0]["account"]})
+
+
+def check_that_sound_work_is_not_set_aside_though_killed_ten_times_in_a_row(first, second):
+    killing = "IF nextval('tries') <= 10 THEN RAISE NOTICE 'SIGKILL'; END IF"
+    with connection.cursor() as cursor:
+        cursor.execute("CREATE SEQUENCE tries")
+        with refusing("store_event", f"id = '{second['id']}'", killing):
+            post([first, second])
+            sweep_until_scored()
+        tries = cursor.execute("SELECT last_value FROM tries").fetchone()
+        cursor.execute("DROP SEQUENCE tries")
+    assert (tries, failed(), stored_ids()) == ((11,), [], {first["id"], second["id"]})
+
+
+def check_that_a_record_that_crashes_is_set_aside_alone_and_can_be_tried_again(sound, fatal):
+    before = stored_ids()
+    with refusing("store_event", f"id = '{fatal['id']}'", "RAISE NOTICE 'SIGSEGV'"):
+        post([sound, fatal])
         sweep_until_scored()
-    assert (failed(), stored_ids()) == ([("records", 1)], IDS - {FEW[1]["id"]})
+    assert (failed(), stored_ids() - before) == ([("records", 1)], {sound["id"]})
     assert "Segmentation fault" in str(*failures())
 
-    call_command("retry")
-    assert (failed(), stored_ids()) == ([], IDS)
+    signed_in("lead").post("/system/status/retry/", {"stream": "calls"})
+    sweep_until_scored()
+    assert (failed(), stored_ids() - before) == ([], {sound["id"], fatal["id"]})
 
 
-def test_an_account_that_runs_its_shard_out_of_memory_is_set_aside(request):
-    post(FEW)
-    sequence_step(STREAMS["calls"])
-    greedy = account_key(FEW[0]["account"])
-    with refusing("store_profile", f"account_key = {greedy}", "RAISE NOTICE 'SIGKILL'"):
-        request.getfixturevalue("worker")
+def check_that_an_account_that_runs_out_of_memory_is_set_aside(call):
+    before = profiles()
+    with refusing("store_peak", f"account_key = {account_key(call['account'])}", "RAISE NOTICE 'SIGKILL'"):
+        post([call | {"time": (time_of(call) + timedelta(days=1)).isoformat()}])
         sweep_until_scored()
-    assert set(profiles()) == {account_key(row["account"]) for row in FEW} - {greedy} != set()
-    assert "1 account" in str(*failures()) and "memory" in str(*failures())
-
-
-def test_sound_work_is_not_set_aside_though_its_process_is_killed_ten_times_in_a_row(worker):
-    with connection.cursor() as cursor:
-        cursor.execute("CREATE SEQUENCE kills")
-        with refusing("store_event", f"id = '{FEW[1]['id']}'", _killing(10)):
-            post(FEW)
-            sweep_until_scored()
-        assert cursor.execute("SELECT last_value FROM kills").fetchone() == (11,)
-        cursor.execute("DROP SEQUENCE kills")
-    assert (failed(), stored_ids()) == ([], IDS)
-
-
-def _killing(times):
-    return f"IF nextval('kills') <= {times} THEN RAISE NOTICE 'SIGKILL'; END IF"
+    assert (failed(), profiles()) == ([("scoring", 1)], before)
+    assert "memory" in str(*failures())
 
 
 def test_with_no_server_the_third_import_gets_past_a_crash(fraudui, tmp_path):
-    (path := tmp_path / "calls.csv").write_text(as_csv(FEW[:1]))
-    with refusing("store_event", f"id = '{FEW[0]['id']}'", "RAISE NOTICE 'SIGSEGV'"):
+    (path := tmp_path / "calls.csv").write_text(as_csv(HONEST[:1]))
+    with refusing("store_event", f"id = '{HONEST[0]['id']}'", "RAISE NOTICE 'SIGSEGV'"):
         endings = [fraudui.start("import", path, "--stream=calls", "--region=GB").wait() for _ in range(3)]
     assert endings == [-signal.SIGSEGV, -signal.SIGSEGV, 1]
     assert (failed(), status()["pending"]) == ([("records", 1)] * 3, 0)

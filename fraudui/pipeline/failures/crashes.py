@@ -32,10 +32,6 @@ def witnessed(piece: Hashable) -> Iterator[None]:
             _witness.send(None)
 
 
-def any_is_fatal() -> bool:
-    return bool(_fatal)
-
-
 def outlive(work: Callable[[], object]) -> bool:
     """Forks `work` until no witnessed piece kills it, and says whether one did. Hold no threads or connections."""
     killed_once: set[Hashable] = set()

@@ -13,7 +13,7 @@ logger = logging.getLogger(__name__)
 
 def main(stream: str, part: str) -> None:
     django.setup()
-    from fraudui.pipeline.failures.crashes import any_is_fatal, outlive
+    from fraudui.pipeline.failures.crashes import outlive
     from fraudui.pipeline.failures.steps import step_past_failure
     from fraudui.pipeline.locks import keep
     from scoring.streams import STREAMS
@@ -22,8 +22,7 @@ def main(stream: str, part: str) -> None:
         try:
             keep(stream, int(part))  # the session of the last process to die may not have ended yet
             for _ in range(MOST_STEPS):
-                # What was fatal may have been mended by the step, under the same name.
-                if not step_past_failure(STREAMS[stream], int(part)) or any_is_fatal():
+                if not step_past_failure(STREAMS[stream], int(part)):
                     break
         except Exception:
             logger.exception("An examination of %s failed.", stream)  # unlike Python's own report, this quotes nothing

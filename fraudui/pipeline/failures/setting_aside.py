@@ -42,7 +42,10 @@ def clear_shard(stream: Stream, shard: int) -> bool:
     if not locks.try_lock(stream.name, shard):
         return False
     batch = ShardBatch.objects.filter(stream=stream.name, shard=shard).order_by("pk").first()
-    if batch is None or not (error := failure_of(batch.pk, partial(score_step, stream, shard, 1))):
+    if batch is None:
+        return False
+    piece = batch.pk, batch.size
+    if not (error := failure_of(piece, partial(score_step, stream, shard, 1))):
         return False
     stored = ShardBatch.objects.filter(pk=batch.pk)
     if (deltas := unpack_if_whole(batch.payload)) is None:
@@ -56,7 +59,7 @@ def clear_shard(stream: Stream, shard: int) -> bool:
         keep(rows)
         score_step(stream, shard, 1)
 
-    faulty = faulty_rows(batch.pk, to_array(deltas["account_key"]), score_only)
+    faulty = faulty_rows(piece, to_array(deltas["account_key"]), score_only)
     if faulty.all():
         stored.delete()
     else:
@@ -89,12 +92,12 @@ def _clear_entry(stream: Stream) -> bool:
             keep_records(entry, records.filter(rows), sequencer.position)
         sequence_entries(stream, sequencer_of(stream), [entry])
 
-    records = unpack_if_whole(entry.payload or b"")
-    if not (error := failure_of(entry.position, sequence)):
+    records, piece = unpack_if_whole(entry.payload or b""), (entry.position, entry.kind, entry.size)
+    if not (error := failure_of(piece, sequence)):
         return False
     work = {name: getattr(entry, name) for name in ("kind", "position", "subject", "payload", "size")}
     if records is not None:
-        faulty = faulty_rows(entry.position, np.arange(len(records)), sequence)
+        faulty = faulty_rows(piece, np.arange(len(records)), sequence)
         keep_records(entry, records.filter(~faulty), sequencer.position)
         work |= {"payload": pack(records.filter(faulty)), "size": faulty.sum()}
     elif entry.kind == LogEntry.Kind.RECORDS:

@@ -21,7 +21,7 @@ def is_own_fault(error: Exception) -> bool:
 
 
 def failure_of(piece: Hashable, work: Callable[[], object]) -> Exception | None:
-    """`piece` names the work, so that a later process knows it again if it kills this one."""
+    """`piece` names the work, so that a later process knows it if it kills this one. Mended work needs a new name."""
     try:
         with witnessed(piece), transaction.atomic():
             work()
