@@ -76,12 +76,15 @@ def test_earlier_readings_of_its_rows_go_too(database_url):
     assert Event.objects.count() == len([row for row in CALLS if row["account"] != LEAVER])
 
 
-def test_the_same_name_in_another_namespace_or_as_part_of_a_name_stays():
+def test_the_same_name_in_another_namespace_or_as_part_of_a_name_stays_and_is_pointed_to(capsys):
     feed([*CALLS[:1], CALLS[0] | {"account": f"{LEAVER}2"}])
     feed(CALLS[:1], namespace="branch")
     erase()
     kept = {(event.namespace, raw_records(event)[0].values["account"]) for event in Event.objects.all()}
     assert kept == {("", f"{LEAVER}2"), ("branch", LEAVER)}
+    assert "under: --stream calls --namespace branch" in capsys.readouterr().err
+    with pytest.raises(CommandError, match="under: --stream calls --namespace branch"):
+        erase()
 
 
 def test_nothing_goes_without_consent_and_an_unknown_account_is_said_to_be():

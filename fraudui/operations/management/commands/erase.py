@@ -1,10 +1,11 @@
+import shlex
 import sys
 from argparse import ArgumentParser
 from typing import Any
 
 from django.core.management import CommandError
 
-from fraudui.operations.erasure.actions import erase_account
+from fraudui.operations.erasure.actions import erase_account, places_with
 from fraudui.operations.erasure.payloads import NotYet
 from fraudui.stack.command import UpkeepCommand
 from scoring.streams import STREAMS
@@ -16,7 +17,9 @@ class Command(UpkeepCommand):
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("account", help="as the pages show it")
         parser.add_argument("--stream", required=True, choices=STREAMS)
-        parser.add_argument("--namespace", default="", help="if its source has one")
+        parser.add_argument(
+            "--namespace", default="", help="by default a source's name; none for files without a source"
+        )
         parser.add_argument("--yes", action="store_true", help="do not ask")
 
     def handle(self, *, account: str, stream: str, namespace: str, yes: bool, **_: Any) -> None:
@@ -28,8 +31,13 @@ class Command(UpkeepCommand):
             erased = erase_account(stream, namespace, account)
         except NotYet as reason:
             raise CommandError(f"Nothing was erased. {reason}") from None
+        elsewhere = "".join(
+            f"\nThat name has events under: --stream {stream} --namespace {shlex.quote(namespace)}"
+            for stream, namespace in places_with(account)
+        )
         if not erased:
-            raise CommandError(f"Nothing is stored about that account in {stream}. Check its spelling and --namespace.")
+            advice = elsewhere or " Check its spelling and --namespace."
+            raise CommandError(f"Nothing is stored about that account in this namespace of {stream}.{advice}")
         for table, rows in sorted(erased.items()):
             self.stdout.write(f"{rows:>10,} from {table}")
-        self.stderr.write("Erased. Earlier backups and exports still hold the account.", style_func=str)
+        self.stderr.write(f"Erased. Earlier backups and exports still hold the account.{elsewhere}", style_func=str)
