@@ -47,6 +47,8 @@ app.conf.update(
     task_default_queue="default",
     worker_prefetch_multiplier=1,
     worker_hijack_root_logger=False,
+    # Celery would log a traceback in thousands of fragments.
+    worker_redirect_stdouts=False,
     worker_enable_remote_control=False,
     # The default scheduler keeps a file, and one fixed interval needs no memory of past runs.
     beat_scheduler="celery.beat:Scheduler",

@@ -15,7 +15,7 @@ class Search(filters.FilterSet):
     action = filters.CharFilter(
         label="Did", lookup_expr="startswith", widget=forms.TextInput({"placeholder": "case, or case.viewed"})
     )
-    subject = filters.CharFilter(label="To", widget=forms.TextInput({"placeholder": "a case's number, or a name"}))
+    subject = filters.CharFilter(label="To", widget=forms.TextInput({"placeholder": "case number, name"}))
     since = filters.DateFilter(label="From", method="from_day", widget=forms.DateInput({"type": "date"}))
     until = filters.DateFilter(label="Until", method="through_day", widget=forms.DateInput({"type": "date"}))
 

@@ -50,14 +50,16 @@ def findings() -> list[Finding]:
 
 def _workers() -> Iterator[Finding]:
     beats = Heartbeat.objects.in_bulk()
-    start = "Start fraudui serve; or the broker, fraudui scheduler and fraudui worker."
+    start = "Check that fraudui serve runs; or the broker, fraudui scheduler and fraudui worker."
     # Training can hold the slow queue for a long time.
     for queue, topic, level, advice in (
         ("default", "Workers", Level.PROBLEM, start),
         ("slow", "Slow worker", Level.WARNING, "It may be busy with a long job. If not, start it."),
     ):
         if not (beat := beats.get(queue)):
-            yield Finding(topic, level, "None has answered yet.", start)
+            yield Finding(
+                topic, level, "None has answered yet.", f"That can take a minute after a first start. {start}"
+            )
         elif timezone.now() - beat.time > LONGEST_SILENCE:
             yield Finding(topic, level, f"None has answered for {_span(beat.time)}.", advice)
         else:
