@@ -8,11 +8,11 @@ from itertools import pairwise
 import numpy as np
 import pyarrow as pa
 
-from scoring.clock import NEVER
 from scoring.columns import numbered, to_array
 from scoring.inputs import Inputs
-from scoring.labelling import LABELS, known_before, only
+from scoring.labelling import LABELS, known_before
 from scoring.population import Population, observations_of
+from scoring.population.teaching import Teacher
 from scoring.profile.layout import blank_profiles
 from scoring.streams import Stream
 
@@ -40,26 +40,11 @@ class History:
         Every delta counts in the population. `keeps` picks by account key those that are held in memory too.
         """
         labels = LABELS.empty_table() if labels is None else labels.sort_by("known_at")
-        verdicts = only(labels, "fraud", "legit")
-        due = np.maximum(to_array(verdicts["known_at"]), to_array(verdicts["end"]))
-        labelled = np.unique(to_array(verdicts["account_key"]))
-        kept, of_labelled, reached = [], [], NEVER
+        teacher, kept = Teacher(labels), []
         for chunk in chunks:
             chunk = population.prepare(chunk)
-            accounts, known = to_array(chunk["account_key"]), to_array(chunk["known"])
-            observations = observations_of(population.stream, chunk)
-            of_labelled.append(chunk.filter(np.isin(accounts, labelled)))
-            # A label acts after the records of its own moment, so the chunk's last moment waits for the next chunk.
-            now = np.flatnonzero((due >= reached) & (due < known.max(initial=reached)))
-            now = now[np.argsort(due[now], kind="stable")]
-            if len(now):
-                past = pa.concat_tables(of_labelled)
-                past = past.filter(np.isin(to_array(past["account_key"]), to_array(verdicts["account_key"])[now]))
-                lessons, label = population.lessons(past, verdicts.take(now))
-                observations = np.insert(observations, np.searchsorted(known, due[now][label], "right"), lessons)
-            reached = known.max(initial=reached)
-            chunk = population.annotate(chunk, observations)
-            kept.append(chunk.filter(keeps(accounts)) if keeps else chunk)
+            chunk = population.annotate(chunk, teacher.with_lessons(chunk, observations_of(population.stream, chunk)))
+            kept.append(chunk.filter(keeps(to_array(chunk["account_key"]))) if keeps else chunk)
         return cls(population.stream, pa.concat_tables(kept), labels)
 
     @cached_property

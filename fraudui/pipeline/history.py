@@ -10,51 +10,37 @@ from fraudui.pipeline import crowd
 from fraudui.pipeline.population import blank_population, look_up
 from fraudui.pipeline.replay import HISTORY
 from fraudui.pipeline.versions import configuration_in_force
-from fraudui.store import bulk
-from fraudui.store.events import events_between, events_of_accounts
+from fraudui.store.events import events_between, events_by_account, events_of_accounts
 from fraudui.store.models import Sequencer
 from scoring.clock import to_micros
 from scoring.columns import to_array
 from scoring.deltas import replayed_deltas
 from scoring.engine import Scored, score
-from scoring.hashing import chances
 from scoring.history import History
+from scoring.learn.sampling import Draw, draw
 from scoring.profile.layout import blank_profiles
 from scoring.streams import Stream
 
 MOST_IN_MEMORY = 450_000
-MOST_LABELLED_ACCOUNTS = 2_000
 RELEARNED = timedelta(days=60)
 
 
 @dataclass(frozen=True)
 class Sample:
     history: History
-    share: float
-    """Of the accounts. The latest labelled ones are all there besides."""
-
-    def is_drawn(self, accounts: np.ndarray) -> np.ndarray:
-        """Whether each account is among that share, which stands for all accounts."""
-        return _is_drawn(accounts, self.share)
+    draw: Draw
 
 
 def sample_of(stream: Stream, since: datetime, until: datetime, most: int = MOST_IN_MEMORY) -> Sample:
-    """Whole accounts, with about `most` events in all. Every event counts in the links. It changes nothing."""
+    """Whole accounts with `most` events, the last labelled first. All events count in the links. It changes nothing."""
     sequencer = _sequencer(stream)
-    query = "SELECT count(*) FROM store_event WHERE stream = %s AND time BETWEEN %s AND %s"
-    share = min(1.0, most / max(bulk.fetch(query, [stream.name, since, until])[0][0], 1))
     labels = labels_at(stream.name, sequencer.position)
     labels = labels.filter(
         (to_array(labels["end"]) >= to_micros(since)) & (to_array(labels["start"]) <= to_micros(until))
     )
-    labelled = to_array(labels[::-1]["account_key"].unique())[:MOST_LABELLED_ACCOUNTS]
-    history = History.of(
-        blank_population(stream, sequencer),
-        (replayed_deltas(stream, events) for events in events_between(stream, since, until)),
-        labels,
-        lambda accounts: _is_drawn(accounts, share) | np.isin(accounts, labelled),
-    )
-    return Sample(history, share)
+    drawn = draw(*events_by_account(stream, since, until), to_array(labels[::-1]["account_key"].unique()), most)
+    chunks = (replayed_deltas(stream, events) for events in events_between(stream, since, until))
+    return Sample(History.of(blank_population(stream, sequencer), chunks, labels, drawn.holds), drawn)
 
 
 def score_period(stream: Stream, account_key: int, start: datetime, end: datetime) -> tuple[Scored, np.ndarray]:
@@ -77,10 +63,6 @@ def relearn_crowd(stream: Stream, sequencer: Sequencer) -> None:
         History.of(population, deltas, labels, lambda accounts: np.zeros(len(accounts), bool))
     with crowd.borrowed(stream) as copy:
         copy.replace(population.crowd)
-
-
-def _is_drawn(accounts: np.ndarray, share: float) -> np.ndarray:
-    return chances(accounts, -1) < share
 
 
 def _sequencer(stream: Stream) -> Sequencer:

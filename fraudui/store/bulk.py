@@ -16,6 +16,8 @@ from psycopg.adapt import Dumper
 Parameters = Sequence[Any] | Mapping[str, Any]
 STREAMED_BYTES = 4 * 2**20
 """Arrow reads dozens of blocks ahead."""
+ROWS_AS_OBJECTS = 20_000
+"""At a time. In Python, a row takes several times its size in Arrow."""
 _BIGINT = psycopg.postgres.types["int8"]
 
 
@@ -51,8 +53,12 @@ def execute(query: str, parameters: Parameters = ()) -> int:
 
 
 def fetch_table(query: str, parameters: Parameters, schema: pa.Schema) -> pa.Table:
-    rows = fetch(query, parameters)
-    return pa.table(list(zip(*rows, strict=True)), schema=schema) if rows else schema.empty_table()
+    parts = []
+    with _cursor() as cursor:
+        cursor.execute(query, parameters, binary=True)
+        while rows := cursor.fetchmany(ROWS_AS_OBJECTS):
+            parts.append(pa.table(list(zip(*rows, strict=True)), schema=schema))
+    return pa.concat_tables(parts).combine_chunks() if parts else schema.empty_table()
 
 
 def stream_tables(query: str, parameters: Parameters, schema: pa.Schema) -> Iterator[pa.Table]:

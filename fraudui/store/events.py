@@ -77,6 +77,15 @@ def _by_start(stream: Stream, schema: pa.Schema, start: int, end: int) -> Iterat
         length *= 2 if count < EVENTS_AT_ONCE // 3 else 1
 
 
+def events_by_account(stream: Stream, since: datetime, until: datetime) -> tuple[np.ndarray, np.ndarray]:
+    """The accounts in order, and how many events each has."""
+    query = """SELECT account_key, count(*) FROM store_event
+               WHERE stream = %s AND time BETWEEN %s AND %s GROUP BY 1 ORDER BY 1"""
+    schema = pa.schema({"account_key": pa.int64(), "events": pa.int64()})
+    counted = bulk.fetch_table(query, [stream.name, since, until], schema)
+    return to_array(counted["account_key"]), to_array(counted["events"])
+
+
 def last_event_times(stream: Stream, accounts: np.ndarray, default: int) -> np.ndarray:
     rows = bulk.fetch(
         """SELECT (SELECT (extract(epoch FROM max(time)) * 1e6)::bigint FROM store_event

@@ -73,7 +73,8 @@ class Evaluation:
     """Of what became known from `since` on. An incident that began earlier counts neither way."""
 
     def __init__(self, outcomes: pa.Table, labels: pa.Table, since: int = NEVER) -> None:
-        self.outcomes = outcomes = outcomes.filter(to_array(outcomes["known"]) >= since)
+        in_period = to_array(outcomes["known"]) >= since
+        self.outcomes = outcomes = outcomes if in_period.all() else outcomes.filter(in_period)
         self.accounts, self.days = to_array(outcomes["account_key"]), to_array(outcomes["until"]) // DAY
         starts, fraud = to_array(outcomes["start"]), only(labels, "fraud")
         incidents = incidents_of(fraud)

@@ -7,11 +7,10 @@ import pyarrow as pa
 
 from scoring.columns import to_array, to_binary, with_columns
 from scoring.derived import with_circumstances
-from scoring.labelling import are, covered
 from scoring.lists import Lists
 from scoring.population.charges import Charges
 from scoring.population.layout import EVENT, Crowd
-from scoring.population.observations import label_observations, observations_of
+from scoring.population.observations import lessons_of, observations_of
 from scoring.population.observe import observe
 from scoring.streams import Stream
 
@@ -45,8 +44,7 @@ class Population:
     def lessons(self, prepared: pa.Table, labels: pa.Table) -> tuple[np.ndarray, np.ndarray]:
         """What the labels teach of their accounts' prepared deltas, and the label behind each lesson."""
         events = prepared.filter(prepared["fresh"])
-        rows, label = covered(to_array(events["account_key"]), to_array(events["start"]), labels)
-        return label_observations(observations_of(self.stream, events), rows, label, are(labels, "fraud")), label
+        return lessons_of(observations_of(self.stream, events), to_array(events["start"]), labels)
 
     def look(self, deltas: pa.Table) -> pa.Table:
         """For a replay: events that were counted when they came."""

@@ -6,6 +6,7 @@ import pyarrow as pa
 from scoring.clock import MINUTE
 from scoring.columns import Matcher, to_array
 from scoring.hashing import hash_column, hash_rows
+from scoring.labelling import are, covered
 from scoring.population.layout import FRAUD, LEGIT, MOST_BINS, NO_CELL, OBSERVATION
 from scoring.streams import Stream
 
@@ -47,12 +48,13 @@ def observations_of(stream: Stream, deltas: pa.Table) -> np.ndarray:
     return seen
 
 
-def label_observations(events: np.ndarray, rows: np.ndarray, label: np.ndarray, is_fraud: np.ndarray) -> np.ndarray:
-    """What labels teach. `events` are all of their accounts', and `rows` those that each `label` covers, in its order.
+def lessons_of(events: np.ndarray, starts: np.ndarray, labels: pa.Table) -> tuple[np.ndarray, np.ndarray]:
+    """What labels teach, and the label behind each lesson. `events` are all of their accounts', with their `starts`.
 
     A victim goes on with its life during a fraud, so a link that it used before earns nothing. Nor does a
     single touch among hundreds, such as each stranger whom a robocall rang.
     """
+    (rows, label), is_fraud = covered(events["account"].view(np.int64), starts, labels), are(labels, "fraud")
     seen, size = events.take(rows), np.bincount(label)[label]
     seen["kind"], seen["weight"] = np.where(is_fraud[label], FRAUD, LEGIT), 1 / size
     seen["charge"] /= np.maximum(_mean_charge_so_far(events)[rows], 1e-6)
@@ -68,7 +70,7 @@ def label_observations(events: np.ndarray, rows: np.ndarray, label: np.ndarray, 
         if len(may_be_ordinary):
             credit[may_be_ordinary] *= _first_use(events, seen[may_be_ordinary], index) >= began[label[may_be_ordinary]]
         seen["credit"][:, index] = credit
-    return seen
+    return seen, label
 
 
 def _mean_charge_so_far(events: np.ndarray) -> np.ndarray:

@@ -13,4 +13,4 @@ def study(run: Run) -> dict[str, Any]:
     past = Past(run)
     sample = past.sample(past.clock - LEARNED_FROM)
     report(run, "Mining", 0.5)
-    return asdict(mine(sample.history, past.live, run.given["against"])) | {"share": sample.share}
+    return asdict(mine(sample.history, past.live, run.given["against"])) | {"share": sample.draw.share}

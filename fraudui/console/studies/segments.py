@@ -23,12 +23,12 @@ def study(run: Run) -> dict[str, Any]:
     sample = past.sample(past.clock - WARM_UP)
     report(run, "Sorting the accounts", 0.6)
     accounts = latest_of(sample.history)
-    accounts = accounts.take(np.flatnonzero(sample.is_drawn(to_array(accounts.deltas["account_key"]))))
+    accounts = accounts.take(np.flatnonzero(sample.draw.is_drawn(to_array(accounts.deltas["account_key"]))))
     keys, daily = to_array(accounts.deltas["account_key"]), accounts.context["daily_events"]
 
     def members(own: np.ndarray) -> dict[str, Any]:
         return {
-            "accounts": round(own.sum() / sample.share),
+            "accounts": round(own.sum() / sample.draw.share),
             "share": float(own.mean()),
             "daily": float(np.median(daily[own])) if own.any() else None,
             "examples": np.sort(keys[own])[:EXAMPLES].tolist(),
@@ -38,7 +38,7 @@ def study(run: Run) -> dict[str, Any]:
     largest = [names[code] for code in np.argsort(-np.bincount(codes), kind="stable")[:MOST_SHOWN]]
     shown = dict.fromkeys([*(rule.name for rule in settings.segments), *largest])
     return {
-        "share": sample.share,
+        "share": sample.draw.share,
         "segments": [
             {"name": name, **members(codes == (names.index(name) if name in names else -1))} for name in shown
         ],

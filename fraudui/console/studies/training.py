@@ -35,7 +35,7 @@ def study(run: Run) -> dict[str, Any]:
     facts = models.facts | {
         "since": int(sample.history.known[0]),
         "until": int(sample.history.known[-1]),
-        "share": sample.share,
+        "share": sample.draw.share,
         "detectors": list(models.trained),
         "shares": sorted(weights_of(Configuration(models=models)).items(), key=lambda each: -each[1]),
         "features": _features(past, models),

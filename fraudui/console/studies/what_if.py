@@ -2,7 +2,6 @@
 
 from typing import Any
 
-import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
@@ -30,19 +29,20 @@ def side_by_side(past: Past, since: int, ranked_at: int = FOREVER) -> dict[str, 
     live, draft = replay(history, sides, since, lambda done: report(past.run, "Scoring them twice", 0.4 + 0.6 * done))
     found, days = compare(live, draft, history.labels), days_covered(live)
 
-    # Labelled accounts are all there. Each other account also stands for those that were not drawn.
-    is_labelled = np.isin(to_array(found.cases["account_key"]), to_array(history.labels["account_key"]))
-    cases = with_columns(found.cases, stands_for=np.where(is_labelled, 1, 1 / sample.share))
+    cases, incidents = (
+        with_columns(rows, stands_for=sample.draw.stands_for(to_array(rows["account_key"])))
+        for rows in (found.cases, found.incidents)
+    )
     in_all = [_count(cases.filter(cases[side])) + count for side, count in zip(SIDES, found.campaigns, strict=True)]
     return {
         "version": past.version.pk if past.version else None,
         "changes": differences(past.stream, Choices.of(past.version) if past.version else Choices(), choices),
         "since": max(since, int(history.known[0])),
         "until": to_micros(past.clock),
-        "share": sample.share,
-        "incidents": len(found.incidents),
+        "share": sample.draw.share,
+        "incidents": _count(incidents),
         "cases_a_day": dict(zip(SIDES, (count / days for count in in_all), strict=True)),
-        FRAUD: _shift(with_columns(found.incidents, stands_for=np.ones(len(found.incidents)))),
+        FRAUD: _shift(incidents),
         **{name: _shift(cases.filter(pc.field("judgement") == name)) for name in (LEGIT, UNJUDGED)},
     }
 
