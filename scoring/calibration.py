@@ -17,6 +17,7 @@ from scoring.version import DEFAULT_SEGMENT, segment_weights
 LOOKS_LIKE_FRAUD, MOSTLY = 4.0, 0.02
 PEER_QUANTILE, FEWEST_PEERS, MOST_SEGMENTS = 0.95, 2, 200
 HABIT_QUANTILES, FEWEST_FOR_HABITS = (0.03, 0.97), 10
+OF_PEERS = ["account_key", "segment", "usual", "habits"]
 FIRST_CHECKPOINT = 2_000
 GROWTH = 1.5
 MOST_PEAKS = 500_000
@@ -69,15 +70,25 @@ def calibrate(stream: Stream, configuration: Configuration, peaks: pa.Table) -> 
         name: fit_knots(scores[name][honest & (scores[name] >= 0)], day_count, prior.tolist())
         for name, prior in priors.items()
     }
-    rarities = {name: rarity_of(score, knots[name]) if name in knots else score for name, score in scores.items()}
-    # A model that is new with this version has ranked no day yet. The others stand in for it.
-    present = {name: weight for name, weight in weights.items() if (scores[name] >= 0).all() and weight} or weights
-    present = {name: weight / sum(present.values()) for name, weight in present.items()}
-    blended = blend(settings.blend, present, {name: rarities[name][honest] for name in present})
+    rarities = {name: rarity_of(scores[name][honest], knots[name]) for name in knots}
+    stand_in = _even_ranks(rarities)
+    for name in weights:
+        own = scores[name][honest]
+        rarities[name] = np.where(own >= 0, rarities.get(name, own), stand_in)
+    blended = blend(settings.blend, weights, rarities)
     knots[BLEND] = _blend_knots(blended, day_count, settings.blend)
     whole_days = np.unique(days, return_counts=True)[1][-15:-1]
     daily = float(whole_days.mean()) if len(whole_days) else 0.0
-    return Reference(knots, *_peers(stream, peaks.filter(~extreme)), len(peaks), daily)
+    return Reference(knots, *_peers(stream, peaks.select(OF_PEERS).filter(~extreme)), len(peaks), daily)
+
+
+def _even_ranks(rarities: dict[str, np.ndarray]) -> np.ndarray:
+    """Stand in for a model on the days before it was in use, in the order that the other detectors give those days.
+
+    A model's ranks are even by construction. The others' are not: their floors keep most days lower than that.
+    """
+    order = np.argsort(-blend("share", {name: DETECTORS[name].share for name in rarities}, rarities), kind="stable")
+    return -np.log10((np.argsort(order) + 1) / max(len(order), 1))
 
 
 def _blend_knots(blended: np.ndarray, days: int, kind: str) -> list[float]:

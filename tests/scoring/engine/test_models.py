@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 import xgboost
 
+from scoring.calibration import calibrate, reference_days
 from scoring.configuration import Configuration
 from scoring.detectors import BOOSTED
 from scoring.engine import detect
@@ -12,7 +13,9 @@ from scoring.history import History
 from scoring.learn.fitting import FOREST_DEPTH, forest_trees, isolation_forest
 from scoring.learn.training import train
 from scoring.models import Models
+from scoring.peaks import merged, peaks_of
 from scoring.trees import Trees
+from scoring.version import Settings
 from tests.scoring.engine.trained import TRAIN_UNTIL, trained
 
 
@@ -72,3 +75,17 @@ def test_the_signals_of_many_rows_at_once_are_those_of_their_breakdowns(world):
     each = [{name for name, holds in signals.items() if holds[place]} for place in range(len(rows))]
     assert each == [scored.explain(row).signals for row in rows]
     assert len(set(map(frozenset, each))) > 3
+
+
+def honest_days(world, configuration):
+    batches = (detect(inputs, configuration) for _, inputs in world.history.batches())
+    return reference_days(merged([peaks_of(each, np.arange(len(each.score))) for each in batches]), world.labels)
+
+
+@pytest.mark.parametrize("blend", ["share", "rank-sum"])
+def test_models_that_have_ranked_no_day_yet_do_not_flood_the_queue(world, blend):
+    promoted = replace(world.configuration, settings=Settings(blend=blend))
+    reference = calibrate(world.stream, promoted, honest_days(world, Configuration()))
+    risks = honest_days(world, replace(promoted, reference=reference))["risk"].to_numpy()
+
+    assert (risks >= 99.9).mean() < 0.003 < (risks >= 99).mean()
