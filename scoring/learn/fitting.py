@@ -30,10 +30,11 @@ BOOSTING = {
 FOREST_TREES, FOREST_DEPTH = 32, 11
 
 
-def fit_boosted(stream: Stream, examples: Examples) -> Model:
-    """Its ranks are still to be taken."""
-    undated = examples.matrix.T * np.array([name not in DATED for name in features_of(stream)], np.float32)
-    rows = xgboost.QuantileDMatrix(undated, examples.is_fraud, weight=examples.weights)
+def fit_boosted(stream: Stream, examples: Examples, kept: np.ndarray) -> Model:
+    """To the examples that are `kept`. Its ranks are still to be taken."""
+    examples = examples.where(kept)
+    examples.matrix[[name in DATED for name in features_of(stream)]] = 0
+    rows = xgboost.QuantileDMatrix(examples.matrix.T, examples.is_fraud, weight=examples.weights)
     # Few frauds support few trees, and every tree costs each event time.
     rounds = np.clip(2 * np.sqrt(examples.weights[examples.is_fraud].sum()), FEWEST_ROUNDS, MOST_ROUNDS)
     booster = xgboost.train(BOOSTING, rows, int(rounds))
@@ -43,11 +44,11 @@ def fit_boosted(stream: Stream, examples: Examples) -> Model:
     return Model(features, trees, offset, [], bytes(booster.save_raw("ubj")))
 
 
-def fit_forest(stream: Stream, examples: Examples) -> Model:
+def fit_forest(stream: Stream, examples: Examples, kept: np.ndarray) -> Model:
     """On the logs of account-relative features only."""
     features = features_of(stream)
-    relative = [feature.relative for feature in features.values()]
-    forest = isolation_forest(FOREST.scaled(examples.matrix[relative]).T)
+    relative = np.array([feature.relative for feature in features.values()])
+    forest = isolation_forest(FOREST.scaled(examples.matrix[np.ix_(relative, kept)]).T)
     return Model(
         *_compact(tuple(np.compress(relative, list(features)).tolist()), forest_trees(forest), FOREST_DEPTH), 0.0, []
     )

@@ -50,14 +50,14 @@ def train(history: History, configuration: Configuration) -> Models:
         "legit": len(only(history.labels, "legit")),
         "shortfall": "",
     }
-    honest = examples.where(examples.is_random & ~_is_held_out(examples.accounts))
-    fitted = {FOREST.name: fit_forest(stream, honest)} if len(honest.accounts) >= FEWEST_EXAMPLES / 4 else {}
+    honest = examples.is_random & ~_is_held_out(examples.accounts)
+    fitted = {FOREST.name: fit_forest(stream, examples, honest)} if honest.sum() >= FEWEST_EXAMPLES / 4 else {}
     if incidents >= FEWEST_INCIDENTS and fitted:
         examples = Examples.joined([examples, *grown(history, incident_of)])
         held_out = _is_held_out(examples.accounts)
-        fitted[BOOSTED.name] = fit_boosted(stream, examples.where(~held_out | examples.is_fraud))
+        fitted[BOOSTED.name] = fit_boosted(stream, examples, ~held_out | examples.is_fraud)
         # The shares need incidents that the model has not seen, so a second one does without them.
-        fitted[PROBE] = fit_boosted(stream, examples.where(~held_out))
+        fitted[PROBE] = fit_boosted(stream, examples, ~held_out)
     else:
         facts["shortfall"] = (
             f"XGBoost needs confirmed fraud on {FEWEST_INCIDENTS} accounts, and there is some on {incidents}."

@@ -45,6 +45,8 @@ class Past:
     def sample(self, since: datetime) -> Sample:
         report(self.run, "Reading the stored events", 0.05)
         sample = sample_of(self.stream, since, self.clock)
+        # Arrow would keep what the reading took, where NumPy cannot use it.
+        pa.default_memory_pool().release_unused()
         if not len(sample.history.deltas):
             raise Shortfall(f"There are no {self.stream.name} in this period.")
         return sample
@@ -61,7 +63,7 @@ class Past:
         return self.calibrated(Configuration(choices.settings, models=models), as_of)
 
     def calibrated(self, configuration: Configuration, as_of: int = FOREVER) -> Configuration:
-        peaks = self._peaks.filter(pc.field("day") <= as_of // DAY)
+        peaks = self._peaks if as_of == FOREVER else self._peaks.filter(pc.field("day") <= as_of // DAY)
         return replace(configuration, reference=calibrate(self.stream, configuration, peaks))
 
     def contest(self, history: History, since: int, sides: Mapping[str, Configuration]) -> dict[str, Any]:
