@@ -12,6 +12,7 @@ import pyarrow.compute as pc
 from scoring.columns import to_array
 from scoring.features import features_of
 from scoring.inputs import EVERY_ROW, Inputs
+from scoring.profile.layout import WINDOWS
 from scoring.streams import Kind, Stream
 
 NUMERIC = {">": operator.gt, ">=": operator.ge, "<": operator.lt, "<=": operator.le}
@@ -84,7 +85,10 @@ def numeric_fields(stream: Stream) -> dict[str, str]:
     """Each name, and its words."""
     own = [name for name in stream.own_event_fields if stream.fields[name].kind in (Kind.MONEY, Kind.SECONDS)]
     named = {name: feature.label for name, feature in features_of(stream).items()}
-    return {name: name for name in own} | {"weekday": "day of the week (Monday is 0)"} | named
+    words = {name: name for name in own} | {"weekday": "day of the week (Monday is 0)"} | named
+    timed = [name for name in own if stream.fields[name].kind == Kind.SECONDS]
+    timed += [f"{metric.name}_{window}" for metric in stream.metrics if metric.sums in timed for window in WINDOWS]
+    return words | {name: f"{words[name]} in seconds" for name in timed}
 
 
 def text_fields(stream: Stream) -> list[str]:

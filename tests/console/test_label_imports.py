@@ -74,6 +74,7 @@ def test_a_bad_row_refuses_the_file_on_the_page():
     lead = Lead("/learning/calls/labels/").press("Import", {"file": file, "timezone": "UTC"})
     assert lead.status == 400 and "Line 3" in lead.read()
     assert "Say which stream" in post(f"fraud,{VICTIM},{NIGHT}", stream="")["detail"]
+    assert "add ?timezone=" in post(f"fraud,{VICTIM},{NIGHT}", timezone="")["detail"]
     assert standing("pk") == []
 
 

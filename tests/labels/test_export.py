@@ -205,11 +205,13 @@ def test_the_page_lists_what_its_links_download(django_assert_max_num_queries):
     assert lead.get("/incidents/download/csv/", {"since": "soon"}).status_code == 400
 
 
-def test_the_command_takes_the_same_choices(tmp_path):
+def test_the_command_takes_the_same_choices(tmp_path, capsys):
     label("a")
     label("b", "legit")
     call_command("export", "incidents", "--verdict=legit", "--include=events", f"--output={tmp_path}/out.zip")
     assert [row["account"] for row in csv_rows(zipfile.ZipFile(tmp_path / "out.zip").read("incidents.csv"))] == ["b"]
+    call_command("export", "incidents", "--segment=misspelt")
+    assert capsys.readouterr().err == "Exported 1 incident.\nExported 0 incidents.\n"
     with pytest.raises(CommandError, match="zip archive"):
         call_command("export", "incidents", "--include=events", f"--output={tmp_path}/out.csv")
     with pytest.raises(CommandError, match="--since: Give a date"):

@@ -35,7 +35,7 @@ class Labels(APIView):
     def post(self, request: Request) -> Response:
         """Imports a labels file, or an export of incidents. The body is the file."""
         intake, options = checked(LabelFileForm, request).chosen()
-        with api_errors():
+        with api_errors(LabelFileForm.base_fields):
             name = "labels.csv" if request.content_type.startswith("text/csv") else "labels"
             done = label_imports.import_labels(intake.load(body_of(request), name), intake, options, request.user)
         return Response(LabelImportSerializer(done).data)

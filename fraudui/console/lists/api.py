@@ -61,7 +61,7 @@ class Entries(APIView):
     def post(self, request: Request, stream: str, kind: str) -> Response:
         """Adds entries. The body has a value on each line, or is a list file."""
         listed, chosen = (stream_or_404(stream), kind_or_404(kind)), checked(adding.AddForm, request).cleaned_data
-        with api_errors():
+        with api_errors(adding.AddForm.base_fields):
             rows = reading.rows_of_file(body_of(request), "list")
             return Response(ListOutcomeSerializer(adding.add(*listed, rows, chosen, request.user, "API")).data)
 

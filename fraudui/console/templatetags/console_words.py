@@ -3,6 +3,7 @@ from typing import Any
 
 from django import template
 from django.urls import reverse
+from django.utils.text import capfirst
 
 from fraudui.cases.activity.figures import LAYOUT, plain
 from fraudui.tuning.differences import effect_of
@@ -47,7 +48,7 @@ def same_page_for(context: template.Context, stream: str, otherwise: str) -> str
 @register.filter
 def items_figure(items: list[dict[str, Any]], stream: Stream) -> str:
     shown = items[:MOST_ITEMS][::-1]
-    names = [plain(Clause(**item["clause"]).in_words(stream)).capitalize() for item in shown]
+    names = [capfirst(plain(Clause(**item["clause"]).in_words(stream))) for item in shown]
     data = [
         {"type": "bar", "orientation": "h", "name": name, "y": names, "x": [item[key] for item in shown]}
         | {"marker": {"color": colour}, "hovertemplate": "%{x:.0%}"}

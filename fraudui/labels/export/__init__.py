@@ -17,6 +17,7 @@ class Export:
     file_name: str
     content_type: str
     chunks: Iterator[bytes]
+    incidents: int | None = None
 
 
 def export_incidents(user: object | None, chosen: ExportForm, format_name: str) -> Export:
@@ -27,8 +28,9 @@ def export_incidents(user: object | None, chosen: ExportForm, format_name: str) 
     encoding = FORMATS[format_name]
     if extras := chosen.cleaned_data["include"]:
         names = [name for name in TABLES if name == "incidents" or name in extras]
-        return Export("incidents.zip", "application/zip", _archive(names, ids, encoding))
-    return Export(f"incidents.{format_name}", encoding.content_type, encoding.encode(TABLES["incidents"](ids)))
+        return Export("incidents.zip", "application/zip", _archive(names, ids, encoding), len(ids))
+    chunks = encoding.encode(TABLES["incidents"](ids))
+    return Export(f"incidents.{format_name}", encoding.content_type, chunks, len(ids))
 
 
 def _archive(names: list[str], ids: "array[int]", encoding: Format) -> Iterator[bytes]:

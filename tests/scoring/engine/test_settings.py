@@ -102,7 +102,7 @@ def test_a_leads_rule_can_open_a_case_and_is_its_reason():
 
     assert run.accounts == {"TEST 150"}
     reason = detect(inputs, run.result.configuration).explain(int(run.queued.index[0])).reasons()[0]
-    assert reason == "Rule “Long on the test trunk”: Trunk is lab, test and duration > 100"
+    assert reason == "Rule “Long on the test trunk”: Trunk is lab, test and duration in seconds > 100"
 
 
 @pytest.mark.parametrize(
@@ -138,3 +138,10 @@ def test_the_rank_sum_is_70_parts_xgboost_to_30_parts_forest():
 
     assert (np.diff(scored.risk[np.argsort(expected)]) > -1e-9).all()
     assert np.ptp(scored.risk) > 90
+
+
+def test_a_condition_on_a_length_of_time_names_its_unit():
+    clauses = Clause("duration", ">", 60), Clause("duration_day", ">", 900), Clause("duration_day_ratio", ">", 2)
+    assert Rule("Long", clauses).in_words(CALLS) == (
+        "duration in seconds > 60 and talk time this day in seconds > 900 and talk time this day over its usual > 2"
+    )

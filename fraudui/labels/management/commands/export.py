@@ -11,6 +11,7 @@ from fraudui.labels.forms import EXTRAS, ExportForm
 from fraudui.labels.models import Label
 from fraudui.stack.command import DatabaseCommand
 from scoring.streams import STREAMS
+from scoring.words import counted
 
 
 class Command(DatabaseCommand):
@@ -39,4 +40,6 @@ class Command(DatabaseCommand):
             raise CommandError(f"Without --include the export is one file. Give --output a name that ends in .{name}.")
         if output is None and (options["include"] or not FORMATS[name].is_text) and sys.stdout.isatty():
             raise CommandError("This export is not text. Give --output FILE.")
-        write_output(output, export_incidents(None, chosen, name).chunks)
+        export = export_incidents(None, chosen, name)
+        write_output(output, export.chunks)
+        print(f"Exported {counted(export.incidents or 0, 'incident')}.", file=sys.stderr)
