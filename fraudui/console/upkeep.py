@@ -13,10 +13,10 @@ from fraudui.tuning.choices import Choices
 from fraudui.tuning.models import Shadow
 from fraudui.users.models import User
 from scoring.clock import to_micros
+from scoring.learn.shortfall import FEWEST_INCIDENTS
 from scoring.streams import STREAMS
 
 RETRAIN_EVERY = timedelta(days=7)
-FEWEST_FRAUD_ACCOUNTS = 5
 SHADOW_EVERY = timedelta(hours=1)
 
 
@@ -55,4 +55,4 @@ def _training_is_due(stream: str) -> bool:
         last.created > timezone.now() - RETRAIN_EVERY or not labels.filter(position__gt=last.given["position"]).exists()
     ):
         return False
-    return labels.filter(label=Label.Value.FRAUD).values("account_key").distinct().count() >= FEWEST_FRAUD_ACCOUNTS
+    return labels.filter(label=Label.Value.FRAUD).values("account_key").distinct().count() >= FEWEST_INCIDENTS

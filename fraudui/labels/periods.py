@@ -46,6 +46,3 @@ class PeriodForm(forms.Form):
         since, until = self.cleaned_data.get("since"), self.cleaned_data.get("until")
         if since and until and until < since:
             self.add_error("until", "The period ends before it starts.")
-
-    def errors_as_options(self) -> str:
-        return " ".join(f"--{name}: {errors[0]}" for name, errors in self.errors.items())

@@ -17,12 +17,12 @@ from scoring.learn.examples import AFTERMATH, Examples, examples_of
 from scoring.learn.fitting import fit_boosted, fit_forest
 from scoring.learn.growth import grown
 from scoring.learn.shares import fit_shares
+from scoring.learn.shortfall import FEWEST_INCIDENTS
 from scoring.models import Model, Models
 from scoring.peaks import groups_of, highest_of
 from scoring.profile.baselines import SETTLED_DAYS
 from scoring.reference import observed_knots, rarity_of, rising
 
-FEWEST_INCIDENTS = 5
 FEWEST_EXAMPLES = 1_000
 FEWEST_REFERENCE_DAYS, PLENTY_OF_DAYS = 100, 4_000
 HELD_OUT = 1 / 3

@@ -16,12 +16,11 @@ from scoring.history import History
 from scoring.labelling import covered, on_labelled_days, only
 from scoring.learn.evaluation import incidents_of
 from scoring.learn.examples import AFTERMATH
-from scoring.learn.shortfall import Shortfall
+from scoring.learn.shortfall import FEWEST_INCIDENTS, Shortfall
 from scoring.peaks import highest_of, merged, peaks_of
 from scoring.streams import Stream
 from scoring.version import DEFAULT_SEGMENT, Weights, segment_weights
 
-FEWEST_INCIDENTS = 5
 GLOBAL_SPREAD, SEGMENT_SPREAD = 0.5, 0.3
 """The standard deviation of a weight before any label: about its present value, and about the global one."""
 LIGHTEST, HEAVIEST = 0.1, 10.0

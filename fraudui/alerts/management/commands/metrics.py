@@ -9,6 +9,7 @@ from prometheus_client.openmetrics.exposition import generate_latest
 from fraudui.alerts.metrics.collector import Readings
 from fraudui.alerts.metrics.readings import past
 from fraudui.labels.files import write_output
+from fraudui.labels.options import check_options
 from fraudui.labels.periods import PeriodForm
 from fraudui.stack.command import DatabaseCommand
 
@@ -26,8 +27,7 @@ class Command(DatabaseCommand):
 
     def handle(self, *args: Any, step: int, output: Path | None, **options: Any) -> None:
         period, now = PeriodForm(options), timezone.now()
-        if not period.is_valid():
-            raise CommandError(period.errors_as_options())
+        check_options(period)
         since, until = period.cleaned_data["since"], min(period.cleaned_data["until"] or now, now)
         if since is None or since > until:
             raise CommandError("--since: Give a date or a time in the past.")

@@ -2,11 +2,10 @@ from argparse import ArgumentParser
 from pathlib import Path
 from typing import Any
 
-from django.core.management import CommandError
-
 from fraudui.console.learning.forms import LabelFileForm
 from fraudui.console.learning.label_imports import import_labels, summary_of
 from fraudui.ingest.console import plain_errors, say
+from fraudui.labels.options import check_options
 from fraudui.stack.command import DatabaseCommand
 from scoring.streams import STREAMS
 
@@ -25,8 +24,7 @@ class Command(DatabaseCommand):
 
     def handle(self, *args: Any, **given: Any) -> None:
         form = LabelFileForm(given)
-        if not form.is_valid():
-            raise CommandError(" ".join(f"--{name}: {errors[0]}" for name, errors in form.errors.items()))
+        check_options(form)
         intake, options = form.chosen()
         with plain_errors():
             done = import_labels(intake.load_path(given["file"]), intake, options, None)

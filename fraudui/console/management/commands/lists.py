@@ -8,6 +8,7 @@ from django.core.management import CommandError
 from fraudui.console.lists import adding, exporting, reading
 from fraudui.ingest.console import plain_errors, say
 from fraudui.labels.files import write_output
+from fraudui.labels.options import check_options
 from fraudui.lists.models import Entry
 from fraudui.lists.values import FIELD_NAMES
 from fraudui.stack.command import DatabaseCommand
@@ -40,8 +41,7 @@ class Command(DatabaseCommand):
         form = adding.AddForm(options)
         if file is None:
             raise CommandError("Name the file to import.")
-        if not form.is_valid():
-            raise CommandError(" ".join(f"--{name}: {errors[0]}" for name, errors in form.errors.items()))
+        check_options(form)
         with plain_errors():
             try:
                 limits.check_file(file.stat().st_size)

@@ -9,6 +9,7 @@ from fraudui.labels.export.formats import FORMATS
 from fraudui.labels.files import write_output
 from fraudui.labels.forms import EXTRAS, ExportForm
 from fraudui.labels.models import Label
+from fraudui.labels.options import check_options
 from fraudui.stack.command import DatabaseCommand
 from scoring.streams import STREAMS
 from scoring.words import counted
@@ -30,8 +31,7 @@ class Command(DatabaseCommand):
 
     def handle(self, *args: Any, format: str | None, output: Path | None, **options: Any) -> None:
         chosen = ExportForm(options)
-        if not chosen.is_valid():
-            raise CommandError(chosen.errors_as_options())
+        check_options(chosen)
         ending = output.suffix.removeprefix(".").lower() if output else ""
         name = format or (ending if ending in FORMATS else "csv")
         if options["include"] and ending in FORMATS:
