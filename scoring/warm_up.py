@@ -27,7 +27,13 @@ id,account,time,number,duration,cost
 def warm_up() -> None:
     (raw,) = load(SAMPLE, "sample.csv", Masking(b"sample"))
     records = identify(CALLS, parse(raw, Reading(CALLS.name, region="GB"), datetime.now(UTC)).records)
-    lists = Lists.of(pa.Table.from_pylist([{"kind": "block", "field": "number", "value": "+4420*"}], ENTRIES))
+    entries = {
+        "kind": ["block"] * 2,
+        "field": ["number", "ip"],
+        "value": ["+4420*", "192.0.2.1"],
+        "expires": [None] * 2,
+    }
+    lists = Lists.of(pa.table(entries, ENTRIES))
     for _, inputs in backtest(CALLS, records, population=Population(CALLS, lists=lists)).history.batches():
         scored = detect(inputs, Configuration())
         peaks_of(scored, np.arange(len(inputs)))

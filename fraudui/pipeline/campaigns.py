@@ -10,20 +10,16 @@ from fraudui.cases.models import Case, HistoryEntry, Verdict
 from fraudui.pipeline import locks
 from fraudui.pipeline.case_states import add_evidence, due_time, mark_withdrawn, reopen
 from fraudui.pipeline.casework import refresh
-from fraudui.store import bulk, partitions
+from fraudui.pipeline.run_up import run_up_of
+from fraudui.store import bulk
 from fraudui.store.models import Import, ShardBatch
 from scoring.clock import to_datetime, to_micros
-from scoring.columns import holds, to_array, to_times, with_columns
-from scoring.derived import with_shared_values
+from scoring.columns import to_array, to_times, with_columns
 from scoring.engine import Scored
 from scoring.episodes import EPISODE_GAP
-from scoring.reconcile import event_schema
 from scoring.streams import Stream
 from scoring.streams.declaration import Link
 
-RUN_UP = timedelta(days=1)
-"""A link takes several accounts to become hot. Those of this time before are part of the campaign too."""
-MOST_IN_RUN_UP = 1_000
 GAP = timedelta(microseconds=EPISODE_GAP)
 TOUCH = ("key", "time", "account_key", "namespace", "account")
 
@@ -108,7 +104,7 @@ def _begin_at(case: Case, scored: Scored, rows: np.ndarray) -> None:
     case.namespace = scored.deltas["namespace"][row].as_py()
     if link.field:
         known = to_datetime(to_array(scored.deltas["known"])[rows].max())
-        _add_touches(case, _run_up(scored.stream, case, link.field, known))
+        _add_touches(case, run_up_of(scored.stream, case, link.field, known))
 
 
 def _name_of(link: Link, value: str) -> tuple[str, str]:
@@ -132,30 +128,3 @@ def _keep_evidence(case: Case, scored: Scored, rows: np.ndarray, batch: ShardBat
         add_evidence(case, scores.max(), scored.explain_campaign(strongest), batch)
     else:
         case.save()
-
-
-def _run_up(stream: Stream, case: Case, field: str, known: datetime) -> pa.Table:
-    """Only what was known before the case's first event: how much else is stored by now is a matter of timing."""
-    tests = {"range": "number ^@ rtrim(%(value)s, '*')", "network": "'AS' || asn = %(value)s"}
-    schema = event_schema(stream)
-    partitions.summarise_times(stream, case.opened - RUN_UP, case.opened)
-    events = bulk.fetch_table(
-        f"""SELECT {bulk.column_list(schema.names)} FROM store_event
-            WHERE stream = %(stream)s AND time BETWEEN %(since)s AND %(until)s AND ended <= %(until)s
-            AND known < %(known)s
-            AND {tests.get(field, f'"{field}" = %(value)s')} ORDER BY time DESC, key LIMIT {MOST_IN_RUN_UP}""",
-        {
-            "stream": stream.name,
-            "since": case.opened - RUN_UP,
-            "until": case.opened,
-            "value": case.account,
-            "known": known,
-        },
-        schema,
-    )
-    events, campaigns = with_shared_values(stream, events), stream.campaigns
-    missed = holds(campaigns.miss, events)
-    # Only a hit that followed a miss on the same account is surely the campaign's.
-    was_missed = np.isin(to_array(events["account_key"]), to_array(events["account_key"])[missed])
-    hit = holds(campaigns.hit, events) & was_missed & (not campaigns.hits_open_cases)
-    return with_columns(events, hit=hit, scored_as_hit=pa.nulls(len(events), pa.bool_())).filter(missed | hit)

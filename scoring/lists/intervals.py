@@ -12,9 +12,8 @@ from scoring.hashing import hash_column
 
 DIGITS = 15
 LENGTHS = DIGITS + 1
-PLUS, ZERO = b"+0"
+PLUS, DOT, ZERO = b"+.0"
 NUMBER_ENTRY = rf"^(?P<low>\+\d{{1,{DIGITS}}})(?:(?P<star>\*)|-(?P<high>\+\d{{1,{DIGITS}}}))?$"
-IPV4 = r"^\d{1,3}\.\d{1,3}\.\d{1,3}\.\d{1,3}$"
 NARROW_DIGITS = 7
 NARROW_ADDRESSES = 256
 IPV6_START = 2**61
@@ -27,8 +26,7 @@ def keys_of(field: str, values: Column) -> np.ndarray:
     if field == "number":
         _set_number_keys(keys, *byte_runs(values))
     elif field == "ip":
-        rows = _matching(values, IPV4)
-        keys[rows] = _ipv4_keys(values.take(rows))
+        _set_ipv4_keys(keys, *byte_runs(values))
     return keys
 
 
@@ -50,7 +48,7 @@ def intervals_of(field: str, values: Column) -> tuple[np.ndarray, np.ndarray, np
         first, star, last = pc.extract_regex(values.take(rows), NUMBER_ENTRY).flatten()
         is_prefix, last = to_array(pc.equal(star, "*")), pc.if_else(pc.equal(last, ""), first, last)
         first, last = keys_of(field, first), keys_of(field, last)
-        low[rows] = np.where(is_prefix, first - first % LENGTHS, first)
+        low[rows] = first
         high[rows] = np.where(is_prefix, (last // LENGTHS + 10 ** (DIGITS - last % LENGTHS)) * LENGTHS - 1, last)
         narrow[rows] = high[rows] - low[rows] < LENGTHS * 10 ** (DIGITS - NARROW_DIGITS)
     elif field == "ip":
@@ -84,9 +82,21 @@ def _set_number_keys(keys: np.ndarray, text: np.ndarray, starts: np.ndarray) -> 
             keys[row] = aligned * LENGTHS + length
 
 
-def _ipv4_keys(addresses: pa.Array) -> np.ndarray:
-    octets = to_array(pc.split_pattern(addresses, ".").flatten().cast(pa.int64())).reshape(-1, 4)
-    return octets @ (256 ** np.arange(3, -1, -1))
+@kernel
+def _set_ipv4_keys(keys: np.ndarray, text: np.ndarray, starts: np.ndarray) -> None:
+    """Of the values that are four numbers between dots."""
+    for row in range(len(keys)):
+        address = octet = digits = dots = 0
+        for character in text[starts[row] : starts[row + 1]]:
+            if character == DOT and digits:
+                address, octet, digits, dots = (address + octet) * 256, 0, 0, dots + 1
+            elif ZERO <= character <= ZERO + 9 and digits < 3:
+                octet, digits = octet * 10 + character - ZERO, digits + 1
+            else:
+                break
+        else:
+            if digits and dots == 3:
+                keys[row] = address + octet
 
 
 def _block(text: str) -> tuple[int, int]:

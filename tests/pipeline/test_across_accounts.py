@@ -10,7 +10,7 @@ from fraudui.labels.actions import record_label, retract_label
 from fraudui.labels.models import Label
 from fraudui.lists.actions import add_entries, remove_entries
 from fraudui.lists.models import Entry
-from fraudui.pipeline import crowd
+from fraudui.pipeline import crowd, run_up
 from fraudui.pipeline.history import sample_of
 from fraudui.store.models import CrowdPart, Peak
 from scoring.configuration import Configuration
@@ -36,6 +36,17 @@ def test_a_one_ring_wave_is_one_case_on_its_range_with_everyone_rung_and_who_cal
     assert case.stake == pytest.approx(3 * len(called_back))
     assert case.risk > 99.9
     assert "briefly" in case.reason
+
+
+@pytest.mark.parametrize("most_searched, is_found", [(1_000, True), (10, False)])
+def test_the_busier_the_stream_the_less_far_back_a_campaigns_run_up_goes(monkeypatch, most_searched, is_found):
+    monkeypatch.setattr(run_up, "MOST_SEARCHED", most_searched)
+    rings = [call(f"line {nth}", at(1, 12 + nth / 3600), "+22236123450", 0, direction="in") for nth in range(40)]
+
+    feed([call("early", at(1, 11.5), "+22236123450", 0, direction="in"), *rings])
+
+    touched = set(Case.objects.get().touches.values_list("account", flat=True))
+    assert touched == {ring["account"] for ring in rings} | ({"early"} if is_found else set())
 
 
 def test_a_confirmed_campaign_reopens_for_a_new_victim_and_not_for_more_ringing():
