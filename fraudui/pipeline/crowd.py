@@ -6,12 +6,10 @@ It is too large to write at each step. A process holds its own copy, and reads o
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
-from functools import partial
 from uuid import UUID, uuid4
 
 import numpy as np
 import pyarrow as pa
-from django.db import transaction
 
 from fraudui.pipeline.formats import check_crowd
 from fraudui.store import bulk
@@ -59,10 +57,10 @@ _copies: dict[str, Copy] = {}
 
 @contextmanager
 def borrowed(stream: Stream) -> Iterator[Copy]:
-    """The copy goes back only on commit, so one that a failed step has changed is never used again."""
+    """A block that fails loses the copy. After a rollback its token is not found, so it is read anew."""
     copy = _caught_up(stream, _copies.pop(stream.name, None))
     yield copy
-    transaction.on_commit(partial(_copies.__setitem__, stream.name, copy))
+    _copies[stream.name] = copy
 
 
 def _caught_up(stream: Stream, copy: Copy | None) -> Copy:
