@@ -6,6 +6,7 @@ from collections.abc import Iterator
 import pyarrow as pa
 from django.http import StreamingHttpResponse
 
+from fraudui.audit.actions import audit
 from fraudui.store.models import Import
 from fraudui.store.raw import BLOCK_ROWS, raw_rows
 from scoring.csv_output import write_csv
@@ -21,10 +22,15 @@ def rejects_csv(origin: Import) -> Iterator[bytes]:
         after = page[-1][0]
 
 
-def rejects_response(origin: Import) -> StreamingHttpResponse:
+def export_rejects(origin: Import, user: object = None) -> Iterator[bytes]:
+    audit(user, "import.rejects_exported", origin.pk, name=origin.name, rows=origin.rejected)
+    return rejects_csv(origin)
+
+
+def rejects_response(origin: Import, user: object) -> StreamingHttpResponse:
     name = f"import-{origin.pk}-rejected.csv"
     headers = {"Content-Disposition": f'attachment; filename="{name}"', "Cache-Control": "no-store"}
-    return StreamingHttpResponse(rejects_csv(origin), content_type="text/csv; charset=utf-8", headers=headers)
+    return StreamingHttpResponse(export_rejects(origin, user), content_type="text/csv; charset=utf-8", headers=headers)
 
 
 def _csv(origin: Import, rejects: list[tuple[int, int, str]]) -> bytes:

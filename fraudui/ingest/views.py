@@ -48,7 +48,7 @@ def report(request: SignedInRequest, pk: int) -> HttpResponse:
 @requires_role(Role.LEAD)
 @require_safe
 def rejects(request: SignedInRequest, pk: int) -> HttpResponseBase:
-    return rejects_response(get_object_or_404(Import, pk=pk))
+    return rejects_response(get_object_or_404(Import, pk=pk), request.user)
 
 
 @requires_role(Role.LEAD)

@@ -1,12 +1,14 @@
 from datetime import timedelta
 
 import pytest
+from django.core.management import call_command
 from django.db import IntegrityError, connection, transaction
 from django.utils import timezone
 
 from fraudui.audit.actions import audit
 from fraudui.audit.models import AuditEntry
 from tests.cases.pages import Page
+from tests.pipeline.feeding import post
 from tests.users.cast import signed_in, user, with_token
 
 pytestmark = pytest.mark.django_db
@@ -55,3 +57,12 @@ def test_a_search_that_makes_no_sense_is_refused(search):
     audit("analyst", "case.viewed", "case 7")
     assert with_token("lead").get("/api/v1/audit/", search).status_code in (400, 404)
     assert "case 7" not in signed_in("lead").get("/system/audit/", search).text
+
+
+def test_rows_that_were_set_aside_are_an_export_whichever_way_they_leave():
+    pk = post([{"account": "100", "time": "2025-03-03T09:00:00Z"}, {"account": "100", "time": "never"}]).pk
+    signed_in("lead").get(f"/data/imports/{pk}/rejects.csv").getvalue()
+    with_token("admin").get(f"/api/v1/imports/{pk}/rejects/").getvalue()
+    call_command("imports", "rejects", str(pk))
+    entries = AuditEntry.objects.filter(action="import.rejects_exported", subject=pk).order_by("pk")
+    assert [(each.actor, each.details["rows"]) for each in entries] == [("lead", 1), ("admin", 1), ("", 1)]

@@ -48,7 +48,7 @@ class Rejects(ImportView):
         summary="The rows that were set aside", responses={(200, "text/csv"): OpenApiTypes.STR, 404: RefusalSerializer}
     )
     def get(self, request: Request, pk: int) -> HttpResponseBase:
-        return rejects_response(self.get_object())
+        return rejects_response(self.get_object(), request.user)
 
 
 class Withdraw(ImportView):

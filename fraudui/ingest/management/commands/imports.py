@@ -10,7 +10,7 @@ from fraudui.ingest import actions, queries
 from fraudui.ingest.console import plain_errors, printable, say, score_and_report
 from fraudui.ingest.intake import Intake
 from fraudui.ingest.options import SNAPSHOTS, add_reading_arguments, intake_from
-from fraudui.ingest.rejects import rejects_csv
+from fraudui.ingest.rejects import export_rejects
 from fraudui.ingest.saved import find_source, import_intake, source_intake
 from fraudui.ingest.wording import describe_import, moment
 from fraudui.stack.command import DatabaseCommand
@@ -56,7 +56,7 @@ class Command(DatabaseCommand):
     def _rejects(self, imports: list[Import], options: dict[str, Any]) -> None:
         if len(imports) > 1:
             raise CommandError("Name one import: each has its own columns.")
-        sys.stdout.buffer.writelines(rejects_csv(imports[0]))
+        sys.stdout.buffer.writelines(export_rejects(imports[0]))
 
     def _withdraw(self, imports: list[Import], options: dict[str, Any]) -> None:
         with transaction.atomic():
