@@ -54,6 +54,9 @@ class Case(models.Model):
     calls_up_until = models.DateTimeField(null=True, help_text="When its calls in progress expire, in event time.")
     accounts_touched = models.IntegerField(default=0)
     accounts_hit = models.IntegerField(default=0)
+    summary_lag = models.IntegerField(
+        null=True, help_text="For a case too large to sum up while it is scored, the changes that these figures lack."
+    )
 
     owner = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, null=True, related_name="+")
     escalated = models.BooleanField(default=False)
@@ -86,6 +89,7 @@ class Case(models.Model):
             models.Index("state", DECIDED_OR_CREATED.desc(), "id", name="queue_by_decided"),
             models.Index(fields=["snoozed_until"], condition=models.Q(state="open"), name="snoozed_cases"),
             models.Index(fields=["id"], condition=models.Q(state="open", escalated=True), name="escalated_cases"),
+            models.Index(fields=["id"], condition=models.Q(summary_lag__gt=0), name="lagging_summaries"),
             # For reports, most of which then read no case. Strangers' text stays out: it may not fit in an index.
             models.Index(
                 fields=["decided"],

@@ -1,6 +1,6 @@
 """What a case stores of its events, so that the queue and the search read none. One query serves many cases."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from typing import Any
 
@@ -13,10 +13,7 @@ from fraudui.store import bulk
 from scoring.expiry import EXPIRY
 from scoring.streams import Stream
 
-SUMMARY_FIELDS = [
-    *("reason", "stake", "currency", "estimated", "sparkline"),
-    *("calls_up_until", "accounts_touched", "accounts_hit"),
-]
+SUMMARY_FIELDS = ("reason", "stake", "currency", "estimated", "sparkline", "accounts_touched", "accounts_hit")
 SPARKLINE_DAYS = 14
 MOST_CONTACTS = 1000
 LONGEST_CONTACT = 200
@@ -32,10 +29,10 @@ TOUCHES = """(SELECT * FROM cases_touch WHERE case_id = ANY(%(ids)s::bigint[]) A
              LATERAL (SELECT * FROM store_event WHERE stream = %(stream)s AND key = c.key AND time = c.time) e"""
 
 
-def summarise_accounts(stream: Stream, cases: Sequence[Case]) -> None:
-    """Sets the cases' summary fields, for the caller to save, and stores their contacts."""
+def summarise_accounts(stream: Stream, cases: Sequence[Case]) -> Counter[int]:
+    """Sets their summary fields, for the caller to save, and stores their contacts. Counts each one's recent events."""
     if not cases:
-        return
+        return Counter()
     given = _parameters(stream, cases)
     _set_stakes(stream, cases, IN_PERIODS, given)
     money = f"coalesce(sum({stream.money}::numeric)::float, 0)" if stream.money else "0"
@@ -50,9 +47,10 @@ def summarise_accounts(stream: Stream, cases: Sequence[Case]) -> None:
     earlier = f"""{CASES}, LATERAL ({OWN} AND time < c.first AND time > c.first - interval '90 days'
                                     ORDER BY time DESC LIMIT {MOST_EARLIER}) e"""
     _store_contacts(stream, IN_PERIODS, earlier, given)
+    return _sizes(days)
 
 
-def summarise_campaign(stream: Stream, case: Case) -> None:
+def summarise_campaign(stream: Stream, case: Case) -> Counter[int]:
     """Likewise. Only the accounts that were hit have money at stake."""
     given = _parameters(stream, [case])
     counts = case.touches.aggregate(
@@ -73,6 +71,7 @@ def summarise_campaign(stream: Stream, case: Case) -> None:
     _set_sparklines([case], days)
     newest = TOUCHES.format(f"true ORDER BY time DESC, key LIMIT {MOST_EARLIER}")
     _store_contacts(stream, newest, TOUCHES.format("false"), given)
+    return _sizes(days)
 
 
 def mark_calls_up(stream: Stream, cases: Sequence[Case]) -> None:
@@ -132,6 +131,13 @@ def _set_sparklines(cases: Sequence[Case], days: list[tuple[Any, ...]]) -> None:
             if 0 <= days_back < SPARKLINE_DAYS:
                 line[-1 - days_back] += money * (currency == case.currency) if case.stake and not case.link else count
         case.sparkline = [round(max(total, 0), 2) for total in line]
+
+
+def _sizes(days: list[tuple[Any, ...]]) -> Counter[int]:
+    sizes = Counter[int]()
+    for case_id, _, _, count, _ in days:
+        sizes[case_id] += count
+    return sizes
 
 
 def _store_contacts(stream: Stream, events: str, earlier: str, given: dict[str, Any]) -> None:

@@ -9,8 +9,8 @@ from django.db import transaction
 from django.db.models import QuerySet
 
 from fraudui.console.models import Run
-from fraudui.ingest.locks import sole_worker
 from fraudui.stack.wake import wake
+from fraudui.store.locks import sole_worker
 from fraudui.users.models import User
 from scoring.learn.shortfall import Shortfall
 

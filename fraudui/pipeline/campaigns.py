@@ -9,8 +9,8 @@ from django.db.models import Min, Q
 from fraudui.cases.models import Case, HistoryEntry, Verdict
 from fraudui.pipeline import locks
 from fraudui.pipeline.case_states import add_evidence, due_time, mark_withdrawn, reopen
-from fraudui.pipeline.casework import refresh
 from fraudui.pipeline.run_up import run_up_of
+from fraudui.pipeline.summaries import summarise
 from fraudui.store import bulk
 from fraudui.store.models import Import, ShardBatch
 from scoring.clock import to_datetime, to_micros
@@ -48,7 +48,8 @@ def withdraw_campaigns(stream: Stream, origin: Import) -> None:
             [case.pk, stream.name],
         )
         if gone and case.touches.exists():
-            refresh(case)
+            summarise(stream, [case])
+            case.save()
         elif gone:
             mark_withdrawn(case, origin)
 
@@ -76,7 +77,8 @@ def _take_in(scored: Scored, rows: np.ndarray, batch: ShardBatch) -> None:
     case.end = max(case.end, last)
     case.episodes = [[to_micros(case.start), to_micros(case.end)]]
     _keep_evidence(case, scored, rows, batch)
-    refresh(case)
+    summarise(scored.stream, [case])
+    case.save()
     if not found or goes_on:
         HistoryEntry.objects.create(case=case, kind=HistoryEntry.Kind.REOPENED if found else HistoryEntry.Kind.OPENED)
 
@@ -126,5 +128,3 @@ def _keep_evidence(case: Case, scored: Scored, rows: np.ndarray, batch: ShardBat
     )
     if case.is_open and (scores.max() > case.score or is_earlier_equal):
         add_evidence(case, scores.max(), scored.explain_campaign(strongest), batch)
-    else:
-        case.save()

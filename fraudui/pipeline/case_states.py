@@ -41,6 +41,13 @@ def reopen(case: Case, time: datetime) -> None:
     case.containment_asked = case.containment_done = None
 
 
+def wake_snoozed(case: Case) -> None:
+    if case.is_snoozed:
+        case.snoozed_until = None
+        case.save(update_fields=["snoozed_until"])
+        HistoryEntry.objects.create(case=case, kind=HistoryEntry.Kind.WOKEN)
+
+
 def mark_withdrawn(case: Case, origin: Import) -> None:
     case.state = Case.State.WITHDRAWN
     case.save(update_fields=["state"])

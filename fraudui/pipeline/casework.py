@@ -6,10 +6,11 @@ from collections.abc import Iterator
 import numpy as np
 from django.db.models import Q
 
-from fraudui.cases import summary
 from fraudui.cases.customers import note_customers
 from fraudui.cases.models import Case, HistoryEntry, Verdict
-from fraudui.pipeline.case_states import add_evidence, due_time, reopen
+from fraudui.cases.summary import mark_calls_up
+from fraudui.pipeline.case_states import add_evidence, due_time, reopen, wake_snoozed
+from fraudui.pipeline.summaries import summarise
 from fraudui.store import bulk
 from fraudui.store.models import ShardBatch
 from scoring.breakdown import Breakdown
@@ -17,7 +18,6 @@ from scoring.clock import DAY, NEVER, SECOND, to_datetime, to_micros
 from scoring.columns import to_array
 from scoring.engine import Scored
 from scoring.episodes import EPISODE_GAP
-from scoring.streams import STREAMS
 
 ECHO = DAY
 """For this long, what was decided still fills the account's windows."""
@@ -45,25 +45,12 @@ def update_cases(scored: Scored, rows: np.ndarray, batch: ShardBatch) -> None:
     for account, own in _grouped(keys, np.flatnonzero(np.isin(keys, list(open_cases)))):
         if starts[own].min() <= _last_moment(open_cases[account]):
             changed[account] = open_cases[account]
-    summary.summarise_accounts(scored.stream, list(changed.values()))
+    summarise(scored.stream, list(changed.values()))
     calls_up = {account: case.calls_up_until for account, case in open_cases.items()}
-    summary.mark_calls_up(scored.stream, list((open_cases | changed).values()))
+    mark_calls_up(scored.stream, list((open_cases | changed).values()))
     for account, case in (open_cases | changed).items():
         if account in changed or case.calls_up_until != calls_up[account]:
             case.save()
-
-
-def refresh(case: Case) -> None:
-    """Brings what a case stores of its events up to date, and saves that. A campaign that has grown wakes."""
-    stream, before = STREAMS[case.stream], (case.accounts_touched, case.accounts_hit)
-    if case.link:
-        summary.summarise_campaign(stream, case)
-    else:
-        summary.summarise_accounts(stream, [case])
-        summary.mark_calls_up(stream, [case])
-    case.save(update_fields=summary.SUMMARY_FIELDS)
-    if (case.accounts_touched, case.accounts_hit) != before:
-        _wake(case)
 
 
 def _locked_cases(seen: np.ndarray, queued: np.ndarray) -> tuple[dict[int, Case], dict[int, list[Case]]]:
@@ -124,7 +111,7 @@ def _take_in(case: Case | None, closed: list[Case], scored: Scored, rows: np.nda
         else:
             case = _open(scored, first, batch)
     elif scored.time[rows].max() > _last_moment(case) or scored.risk[rows].max() > case.risk:
-        _wake(case)
+        wake_snoozed(case)
     _grow(case, scored, rows, batch)
     return case
 
@@ -154,13 +141,6 @@ def _begin(case: Case, scored: Scored, row: int, batch: ShardBatch, kind: str) -
     case.due = due_time(batch)
     add_evidence(case, scored.score[row], scored.explain(row), batch)
     HistoryEntry.objects.create(case=case, kind=kind)
-
-
-def _wake(case: Case) -> None:
-    if case.is_snoozed:
-        case.snoozed_until = None
-        case.save(update_fields=["snoozed_until"])
-        HistoryEntry.objects.create(case=case, kind=HistoryEntry.Kind.WOKEN)
 
 
 def _grow(case: Case, scored: Scored, rows: np.ndarray, batch: ShardBatch) -> None:

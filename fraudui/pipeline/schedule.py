@@ -1,1 +1,1 @@
-EVERY = {"pipeline.sweep": (5, "default")}
+EVERY = {"pipeline.sweep": (5, "default"), "pipeline.summarise": (2, "default")}

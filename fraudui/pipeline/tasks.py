@@ -2,6 +2,7 @@
 
 from celery import shared_task
 
+from fraudui.pipeline import summaries
 from fraudui.pipeline.failures.steps import try_score, try_sequence
 from fraudui.pipeline.locks import end_stuck_sessions
 from fraudui.pipeline.score import waiting_shards
@@ -28,6 +29,11 @@ def score(stream: str, shard: int) -> None:
             wake("pipeline.score", stream, shard)
     elif has_work(STREAMS[stream]):
         wake("pipeline.sequence", stream)
+
+
+@shared_task(name="pipeline.summarise")
+def summarise() -> None:
+    summaries.catch_up()
 
 
 @shared_task(name="pipeline.sweep")

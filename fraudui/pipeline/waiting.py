@@ -11,6 +11,7 @@ from threading import Event
 from django.db import connection
 from django.utils import timezone
 
+from fraudui.pipeline import summaries
 from fraudui.pipeline.failures.steps import try_score, try_sequence
 from fraudui.pipeline.score import waiting_shards
 from fraudui.pipeline.sequence import has_work
@@ -38,11 +39,12 @@ class Waiter:
         self._through(LogHead.objects.filter(stream=self.stream.name).values_list("position", flat=True).first() or 0)
 
     def finish(self) -> None:
-        """Returns when all that is in the log now is scored, with any replays that it called for."""
+        """Returns when all that is in the log now is scored, with the replays and summaries that it called for."""
         self.catch_up()
         replays = ReplayRequest.objects.filter(stream=self.stream.name, requested__lte=timezone.now())
         self._until(lambda: not replays.exists())
         self._through(self._sequenced())
+        self._until(lambda: summaries.catch_up() or not summaries.lagging().exists())
 
     def _sequenced(self) -> int:
         return Sequencer.objects.filter(stream=self.stream.name).values_list("position", flat=True).first() or 0

@@ -1,8 +1,9 @@
 from datetime import timedelta
 
 from fraudui.cases.models import Case, Touch
-from fraudui.pipeline.casework import refresh
+from fraudui.pipeline.summaries import summarise
 from fraudui.store.models import Event
+from scoring.streams import STREAMS
 from tests.cases.bare import bare_case
 from tests.cases.traffic import NIGHT
 from tests.pipeline.feeding import feed
@@ -20,5 +21,10 @@ def one_ring_campaign():
     case = bare_case("+2224578", link="range")
     for event in Event.objects.values("key", "time", "account_key", "account", "direction"):
         Touch.objects.create(case=case, hit=event.pop("direction") == "out", **event)
-    refresh(case)
+    sum_up(case)
     return case
+
+
+def sum_up(case):
+    summarise(STREAMS[case.stream], [case])
+    case.save()

@@ -5,10 +5,9 @@ import pytest
 from fraudui.cases.campaigns import accounts_for
 from fraudui.cases.models import Case
 from fraudui.labels.models import Label
-from fraudui.pipeline.casework import refresh
 from scoring.breakdown import Breakdown, Term
 from tests.cases.bare import bare_case
-from tests.cases.campaign import COSTS, one_ring_campaign
+from tests.cases.campaign import COSTS, one_ring_campaign, sum_up
 from tests.cases.doing import change, get, queue, shown, undo, undo_verdict, verdict
 from tests.cases.pages import Page
 from tests.cases.traffic import NIGHT
@@ -83,7 +82,7 @@ def test_a_campaign_is_headed_by_its_counted_reach_in_the_queue_and_on_its_page(
 def test_a_campaign_that_only_hits_keeps_the_reason_of_its_evidence(campaign):
     campaign.touches.update(hit=True)
     campaign.reason = "Range +2224578 was part of confirmed fraud on 3 accounts, last 2 days before"
-    refresh(campaign)
+    sum_up(campaign)
     assert "confirmed fraud" in shown(campaign)["reason"]
 
 
@@ -109,7 +108,7 @@ def test_sums_of_money_carry_no_noise_of_floats(campaign):
     call = {"account": "cheap", "number": "+442079460001", "currency": "GBP", "time": NIGHT.isoformat()}
     feed([call | {"id": "a", "cost": 0.1}, call | {"id": "b", "cost": 0.2}])
     case = Case.objects.get(pk=own_case("cheap").pk)
-    refresh(case)
+    sum_up(case)
     verdict(case, "fraud")
     assert (shown(case)["stake"], losses()) == (0.3, {"cheap": 0.3})
 

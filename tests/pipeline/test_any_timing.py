@@ -10,6 +10,7 @@ from benchmarks.faults.outcome import COMPARED, differences
 from benchmarks.faults.traffic import requests_for
 from fraudui.cases.actions import decide
 from fraudui.cases.models import Case
+from fraudui.pipeline import summaries
 from fraudui.pipeline.score import score_step, waiting_shards
 from fraudui.pipeline.sequence import sequence_step
 from fraudui.store import bulk
@@ -26,6 +27,7 @@ def catch_up(choose_shard):
         while sequence_step(stream) or waiting_shards(stream):
             while shards := waiting_shards(stream):
                 score_step(stream, choose_shard(shards))
+    summaries.catch_up()
 
 
 def outcome(requests, after_each, choose_shard):

@@ -144,7 +144,8 @@ def _loss(case: Case, scope: Scope) -> float | None:
     """What a verdict of fraud would record, with the form left as it is."""
     if case.link:
         return None if case.reopened_after else case.stake
-    return case.stake if scope.periods == [(case.start, case.end)] else period_loss(scope, case.currency)
+    is_stored = scope.periods == [(case.start, case.end)] and not case.summary_lag
+    return case.stake if is_stored else period_loss(scope, case.currency)
 
 
 def _touched(case: Case, offset: int) -> dict[str, Any]:

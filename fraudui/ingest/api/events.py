@@ -18,6 +18,7 @@ from fraudui.ingest.models import Source
 from fraudui.ingest.options import SNAPSHOTS, intake_from
 from fraudui.ingest.saved import find_source, source_intake
 from fraudui.ingest.sources.feeds import noting_refusal
+from fraudui.pipeline import summaries
 from fraudui.store.models import Import, Reject
 from fraudui.store.queries import stream_status
 from fraudui.users.models import Role
@@ -81,6 +82,9 @@ class Status(APIView):
     @extend_schema(summary="Events stored, and records not yet scored", responses=serializers.StatusSerializer)
     def get(self, request: Request) -> Response:
         streams = {name: {"events": 0, "pending": 0} for name in STREAMS} | stream_status()
+        # So that once nothing is pending, every case's figures are complete.
+        for stream in summaries.lagging().values_list("stream", flat=True):
+            streams[stream]["pending"] += 1
         totals = {name: sum(counts[name] for counts in streams.values()) for name in ("events", "pending")}
         return Response(totals | {"streams": streams})
 

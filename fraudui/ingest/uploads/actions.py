@@ -9,11 +9,11 @@ from django.utils import timezone
 
 from fraudui.audit.actions import audit
 from fraudui.ingest import actions
-from fraudui.ingest.locks import sole_worker
 from fraudui.ingest.models import Job
 from fraudui.ingest.saved import import_intake, reading_from, source_intake
 from fraudui.stack.wake import wake
 from fraudui.store import bulk
+from fraudui.store.locks import sole_worker
 from fraudui.store.models import Import
 from fraudui.store.payloads import pack_quickly, unpack
 from fraudui.users.models import User

@@ -7,10 +7,10 @@ from typing import Any
 from django.core.management import CommandError
 
 from fraudui.ingest.console import plain_errors, say
-from fraudui.ingest.locks import sole_worker
 from fraudui.ingest.options import add_reading_arguments, add_source_argument
 from fraudui.ingest.watch.watcher import STILL_SECONDS, Watcher
 from fraudui.stack.command import DatabaseCommand
+from fraudui.store.locks import sole_worker
 
 LOOK_EVERY = 1
 SNAPSHOT_EVERY = 30
