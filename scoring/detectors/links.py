@@ -83,10 +83,9 @@ def link_in_words(link: Link, event: dict[str, object]) -> str:
 
 
 def record_in_words(view: np.void) -> str:
-    days = counted(round(max(float(view["since_fraud"]), 0)), "day")
-    return (
-        f"was part of confirmed fraud on {counted(max(round(float(view['fraud'])), 1), 'account')}, last {days} before"
-    )
+    days = round(max(float(view["since_fraud"]), 0))
+    last = f"last {counted(days, 'day')} before" if days else "last only hours before"
+    return f"was part of confirmed fraud on {counted(max(round(float(view['fraud'])), 1), 'account')}, {last}"
 
 
 def heat_in_words(inputs: Inputs) -> str:

@@ -1,5 +1,7 @@
 """The account score of a signature: events that this account would hardly make, added up as they come."""
 
+from collections.abc import Iterable
+
 import numpy as np
 
 from scoring.detectors.detector import Batch, Detector
@@ -38,7 +40,7 @@ class Signature(Detector):
         if phrases:
             rarest = max(phrases, key=lambda index: context["surprises"][index])
             usually = _usually(context["own_shares"][rarest], context["events"], stream.name)
-            reasons.append(f"A {stream.noun} {', '.join(phrases.values())}{usually}")
+            reasons.append(f"A {stream.noun} {_listed(phrases.values())}{usually}")
         if context["over_quantile"][-1] > NOTABLE:
             reasons.append(
                 f"Its {stream.size} is {np.exp(context['over_quantile'][0]):,.0f} times the account's median"
@@ -52,6 +54,15 @@ class Signature(Detector):
             # One event that is only mildly odd would hide that it is their number that matters.
             reasons.insert(len(reasons) if context["surprise"] > TELLING else 0, run)
         return reasons
+
+
+def _listed(phrases: Iterable[str]) -> str:
+    """A value in brackets is named once."""
+    listed: list[str] = []
+    for phrase in phrases:
+        words, bracket, value = phrase.partition(" (")
+        listed.append(words if bracket and any(each.endswith(bracket + value) for each in listed) else phrase)
+    return ", ".join(listed)
 
 
 def _usually(chance: float, events: float, noun: str) -> str:

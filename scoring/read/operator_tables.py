@@ -74,16 +74,33 @@ def read_labels(raw: RawTable, reading: Reading) -> pa.Table:
     calendar = sheet.calendar(["start", "end", "known_at"])
     # In the hour that a clock change repeats, take the wider period and the later knowledge.
     start = read_times(sheet["start"], calendar).earlier
-    end = read_times(sheet["end"], calendar).later
+    end = _last_moments(sheet["end"], calendar)
     known_at = read_times(sheet["known_at"], calendar).later
-    is_whole_day = (end != NEVER) & ~contains(sheet["end"].values, r":|\d{9}|^\d{5}[.,]|\dT\d")
-    end = np.where(is_whole_day, end + DAY - 1, end)
     has_period = present(accounts) & (start != NEVER) & (end != NEVER)
     sheet.causes.add(~present(ids) & ~has_period, "a label needs an id, or an account with a start and an end")
     sheet["end"].refuse((end != NEVER) & (end < start), "is before the start")
     sheet.check()
     times = {"start": to_timestamps(start), "end": to_timestamps(end), "known_at": to_timestamps(known_at)}
     return pa.table({"label": labels, "id": ids, "account": accounts, **times, "kind": sheet["kind"].values})
+
+
+def read_expiries(raw: RawTable, zone: str) -> pa.Array:
+    """A list's `expires` column."""
+    sheet = _Sheet(raw, Reading(timezone=zone), {"expires": ("expires",)}, required=())
+    try:
+        expiries = _last_moments(sheet["expires"], sheet.calendar(["expires"]))
+    except ReadError as unclear:
+        # Its advice names options that only files of events have.
+        raise ReadError(f"{str(unclear).rpartition('. ')[0]}. Write it as 2030-03-14.") from None
+    sheet.check()
+    return to_timestamps(expiries)
+
+
+def _last_moments(cells: Cells, calendar: Calendar) -> np.ndarray:
+    """A date alone stands for the end of its day."""
+    moments = read_times(cells, calendar).later
+    is_whole_day = (moments != NEVER) & ~contains(cells.values, r":|\d{9}|^\d{5}[.,]|\dT\d")
+    return np.where(is_whole_day, moments + DAY - 1, moments)
 
 
 def read_moment(name: str, text: str, reading: Reading) -> int:

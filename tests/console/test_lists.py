@@ -99,6 +99,22 @@ def test_a_value_is_added_again_only_to_last_longer(db):
     assert with_token("lead").get(f"{BLOCK}export/").getvalue() == b"+2224578*\n"
 
 
+@pytest.mark.parametrize("written", ["2900-03-14", "14/03/2900", "3/14/2900", "14.03.2900", "14 Mar 2900"])
+def test_an_expiry_is_read_as_a_spreadsheet_saves_it(db, written):
+    assert post(f"value,expires\n+881*,{written}\n+882*,\n").json()["added"] == 2
+
+    end_of_the_day = datetime(2900, 3, 14, 23, 59, 59, 999_999, UTC)
+    assert listed("value", "expires") == [("+881*", end_of_the_day), ("+882*", None)]
+
+
+@pytest.mark.parametrize("written, cause", [("03/04/2900", "the month first"), ("soon", "Line 2")])
+def test_an_unclear_expiry_adds_nothing(db, written, cause):
+    refusal = post(f"value,expires\n+881*,{written}\n").text
+
+    assert cause in refusal and "--" not in refusal
+    assert listed() == []
+
+
 def test_a_new_edition_replaces_the_old_and_leaves_other_entries(db, tmp_path):
     post("+881*", note="By hand")
     for edition in "+2224578*\n+2526123*", "+2526123*\n+2397777*":

@@ -18,6 +18,7 @@ from fraudui.users.models import User
 from scoring.columns import to_array
 from scoring.read import mask
 from scoring.read.masking import mask_text
+from scoring.read.operator_tables import read_expiries
 from scoring.reading import DAMAGE, LINE, RawTable, ReadError, Reading
 from scoring.streams import TIMESTAMP, Stream
 
@@ -94,9 +95,6 @@ def add(
 def _expiry(rows: pa.Table, chosen: Any) -> pa.Array:
     if "expires" not in rows.column_names:
         return pa.repeat(pa.scalar(chosen, TIMESTAMP), len(rows))
-    written, field = rows["expires"].combine_chunks().dictionary_encode(), MomentField(time.max)
-    try:
-        moments = [field.clean(text) or chosen for text in written.dictionary.to_pylist()]
-    except forms.ValidationError as error:
-        raise ReadError(f"The expires column: {error.messages[0]}") from None
-    return pa.array(moments, TIMESTAMP).take(written.indices)
+    cells = pa.table({"expires": rows["expires"], LINE: rows[LINE], DAMAGE: pa.nulls(len(rows), pa.string())})
+    expiries = read_expiries(RawTable("", cells), timezone.get_current_timezone_name())
+    return expiries.fill_null(pa.scalar(chosen, TIMESTAMP))

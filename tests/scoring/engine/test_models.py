@@ -1,3 +1,4 @@
+import re
 from dataclasses import replace
 
 import numpy as np
@@ -89,3 +90,13 @@ def test_models_that_have_ranked_no_day_yet_do_not_flood_the_queue(world, blend)
     risks = honest_days(world, replace(promoted, reference=reference))["risk"].to_numpy()
 
     assert (risks >= 99.9).mean() < 0.003 < (risks >= 99).mean()
+
+
+def test_reasons_name_no_value_twice_and_count_no_zero_days():
+    world = trained("calls")
+    scored = detect(list(world.history.batches())[-1][1], world.configuration)
+
+    reasons = {reason for row in np.argsort(scored.score)[-600::6] for reason in scored.explain(row).reasons()}
+
+    assert any("unfamiliar country" in reason and "destination (" in reason for reason in reasons)
+    assert not [reason for reason in reasons if re.search(r"(\(\w+\)).*\1| 0 days", reason)]
