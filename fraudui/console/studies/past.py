@@ -45,8 +45,6 @@ class Past:
     def sample(self, since: datetime) -> Sample:
         report(self.run, "Reading the stored events", 0.05)
         sample = sample_of(self.stream, since, self.clock)
-        # Arrow would keep what the reading took, where NumPy cannot use it.
-        pa.default_memory_pool().release_unused()
         if not len(sample.history.deltas):
             raise Shortfall(f"There are no {self.stream.name} in this period.")
         return sample
