@@ -40,7 +40,7 @@ class History:
         Every delta counts in the population. `keeps` picks by account key those that are held in memory too.
         """
         labels = LABELS.empty_table() if labels is None else labels.sort_by("known_at")
-        teacher, kept = Teacher(labels), []
+        teacher, kept = Teacher(population.stream, labels), []
         for chunk in chunks:
             chunk = population.prepare(chunk)
             chunk = population.annotate(chunk, teacher.with_lessons(chunk, observations_of(population.stream, chunk)))

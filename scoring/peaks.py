@@ -10,6 +10,7 @@ from scoring.detectors import DETECTORS, RATIOS
 from scoring.detectors.trained import Trained
 from scoring.engine import Scored
 from scoring.hashing import hash_rows
+from scoring.population.layout import TARGETED
 from scoring.profile.baselines import SETTLED_DAYS
 from scoring.profile.tables import metric_table
 
@@ -25,6 +26,8 @@ def peaks_of(scored: Scored, rows: np.ndarray) -> pa.Table:
         name: scored.rarities[name] if isinstance(DETECTORS[name], Trained) else score
         for name, score in scored.scores.items()
     }
+    # One campaign targets thousands of accounts that no label will name, and they would pass for honest days.
+    own["links"] = own["links"] * (scored.batch.inputs.crowd["part"] != TARGETED)
     highest = {
         name: values[rows[highest_of(values[rows], group)]]
         for name, values in {"score": scored.score, "risk": scored.risk, **own}.items()

@@ -107,7 +107,7 @@ def _stopped_in_mid_batch(scene: Scene) -> tuple[list[psutil.Process], set[tuple
         if not sessions and next(tries) % 10 == 9:
             scene.client.send_again()  # in case the worker has run dry
         with suppress(psutil.NoSuchProcess):
-            processes = scene.install.process("worker").children() if sessions else []
+            processes = _forks_of(scene.install.process("worker")) if sessions else []
             _signal(processes, psutil.Process.suspend)
             try:
                 if processes and (held := set(scene.install.query(IN_MID_BATCH))):
@@ -118,6 +118,11 @@ def _stopped_in_mid_batch(scene: Scene) -> tuple[list[psutil.Process], set[tuple
         return None
 
     return wait_for("a worker in mid-batch", attempt, pause=0.04)
+
+
+def _forks_of(process: psutil.Process) -> list[psutil.Process]:
+    """Not all of its children: whichever process first finds a server down becomes the parent of the next."""
+    return [child for child in process.children() if child.name() == process.name()]
 
 
 def _kill_role(scene: Scene, role: str) -> None:

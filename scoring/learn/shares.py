@@ -2,7 +2,8 @@
 
 import numpy as np
 
-PRIOR_INCIDENTS = 10
+PRIOR_INCIDENTS = 4
+"""Few, since most incidents are plain to every detector and say nothing of their weights."""
 FLOOR = 0.1
 """Of its built-in weight. Labels hold only known fraud, and the next kind may need any detector."""
 SURE = 3.5

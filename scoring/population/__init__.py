@@ -44,7 +44,7 @@ class Population:
     def lessons(self, prepared: pa.Table, labels: pa.Table) -> tuple[np.ndarray, np.ndarray]:
         """What the labels teach of their accounts' prepared deltas, and the label behind each lesson."""
         events = prepared.filter(prepared["fresh"])
-        return lessons_of(observations_of(self.stream, events), to_array(events["start"]), labels)
+        return lessons_of(self.stream, observations_of(self.stream, events), to_array(events["start"]), labels)
 
     def look(self, deltas: pa.Table) -> pa.Table:
         """For a replay: events that were counted when they came."""

@@ -48,7 +48,9 @@ def observations_of(stream: Stream, deltas: pa.Table) -> np.ndarray:
     return seen
 
 
-def lessons_of(events: np.ndarray, starts: np.ndarray, labels: pa.Table) -> tuple[np.ndarray, np.ndarray]:
+def lessons_of(
+    stream: Stream, events: np.ndarray, starts: np.ndarray, labels: pa.Table
+) -> tuple[np.ndarray, np.ndarray]:
     """What labels teach, and the label behind each lesson. `events` are all of their accounts', with their `starts`.
 
     A victim goes on with its life during a fraud, so a link that it used before earns nothing. Nor does a
@@ -60,8 +62,8 @@ def lessons_of(events: np.ndarray, starts: np.ndarray, labels: pa.Table) -> tupl
     seen["charge"] /= np.maximum(_mean_charge_so_far(events)[rows], 1e-6)
     began = np.full(len(is_fraud), np.iinfo(np.int32).max)
     np.minimum.at(began, label, seen["time"])
-    may_be_ordinary = np.flatnonzero((size > 1) & is_fraud[label])
-    for index in range(events["links"].shape[1]):
+    for index, link in enumerate(stream.links):
+        may_be_ordinary = np.flatnonzero(is_fraud[label] & ((size > 1) | (not link.can_be_breached)))
         touches = hash_rows([seen["links"][:, index]], label)
         _, last, count = np.unique(touches[::-1], return_index=True, return_counts=True)
         last = len(seen) - 1 - last

@@ -22,7 +22,7 @@ from scoring.population.links import (
     tag_of,
 )
 from scoring.population.movement import count_in_segment, movement_of, weigh
-from scoring.population.reputation import fraud_at, give_credit, reputation_of
+from scoring.population.reputation import fraud_at, give_credit, is_own, reputation_of
 from scoring.population.sketches import FAR_BEHIND, even_bit, even_count, is_stray, skewed_bit, skewed_count
 from scoring.population.starts import fraud_share, usual_share
 from scoring.streams import Stream
@@ -121,8 +121,9 @@ def _observe(
             at = find(reputations, key)
             if at >= 0:
                 _describe_reputation(reputations[at], rule, seen.time, link_view)
-            if rule.specific:
-                view.reputation = max(view.reputation, link_view.reputation)
+                # A victim gains honest contacts and addresses during a fraud too, and goes on using them.
+                if rule.specific and (rule.campaigns or not is_own(reputations[at], seen.account)):
+                    view.reputation = max(view.reputation, link_view.reputation)
         _join_campaign(links, rules, places, seen, link_views[row], is_stranger, counts, view)
         if counts and seen.hit:
             account.was_hit = True

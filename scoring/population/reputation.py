@@ -27,6 +27,12 @@ def reputation_of(entry: Slot, now: int, all_accounts: float) -> float:
 
 
 @kernel_step
+def is_own(entry: Slot, account: np.uint64) -> bool:
+    """Whether it rests on this account's fraud alone."""
+    return bool(entry.account == tag_of(account)) and entry.fraud <= 1
+
+
+@kernel_step
 def _admit(table: np.ndarray, key: np.uint64, now: int) -> int:
     first = first_way(table, key)
     chosen = first

@@ -8,12 +8,14 @@ from scoring.columns import to_array
 from scoring.labelling import only
 from scoring.population.layout import OBSERVATION
 from scoring.population.observations import lessons_of
+from scoring.streams import Stream
 
 
 class Teacher:
     """A label is due once it is known and its period has ended. Only accounts with one to come are remembered."""
 
-    def __init__(self, labels: pa.Table) -> None:
+    def __init__(self, stream: Stream, labels: pa.Table) -> None:
+        self._stream = stream
         self._verdicts = only(labels, "fraud", "legit")
         self._accounts = to_array(self._verdicts["account_key"])
         self._due = np.maximum(to_array(self._verdicts["known_at"]), to_array(self._verdicts["end"]))
@@ -30,7 +32,7 @@ class Teacher:
             return observations
         now = now[np.argsort(self._due[now], kind="stable")]
         own = _are_of(self._events, self._accounts[now])
-        lessons, label = lessons_of(self._events[own], self._starts[own], self._verdicts.take(now))
+        lessons, label = lessons_of(self._stream, self._events[own], self._starts[own], self._verdicts.take(now))
         return np.insert(observations, np.searchsorted(known, self._due[now][label], "right"), lessons)
 
     def _remember(self, accounts: np.ndarray, observations: np.ndarray, starts: np.ndarray) -> None:

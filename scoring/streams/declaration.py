@@ -137,6 +137,8 @@ class Link:
     campaigns: bool = False
     memory: str | None = None
     """The memory that says whether an account knows this value."""
+    can_be_breached: bool = False
+    """Fraud may come through one that its victim has long used, so a label on a single event counts against it."""
 
 
 @dataclass(frozen=True)

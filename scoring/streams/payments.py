@@ -81,7 +81,7 @@ PAYMENTS = Stream(
         ),
     ),
     links=(
-        Link("merchant", "Merchant", "merchant", {}, campaigns=True, memory="merchant"),
+        Link("merchant", "Merchant", "merchant", {}, campaigns=True, memory="merchant", can_be_breached=True),
         Link("country", "Country", "country", {}, specific=False, memory="country"),
         CUSTOMER,
     ),

@@ -1,6 +1,7 @@
 """What needs more than one account: campaigns, reputations and lists."""
 
 from datetime import timedelta
+from functools import partial
 
 import pytest
 from django.utils import timezone
@@ -131,3 +132,33 @@ def test_a_worker_that_joins_reads_the_same_links_from_the_snapshot_and_its_jour
 
     assert CrowdPart.objects.filter(is_snapshot=True).count() == 1
     assert peaks() == undisturbed
+
+
+@pytest.mark.parametrize("calls_in_the_fraud", [1, 5])
+def test_a_confirmed_fraud_taints_neither_the_victims_address_nor_what_it_began_to_use_meanwhile(calls_in_the_fraud):
+    feed_at_home = partial(feed, region="US")
+    feed_at_home([call("victim", at(0), local_number(1), ip="192.0.2.1")])
+    fraud = [call("victim", at(1, nth), "+22236123450", ip="192.0.2.1") for nth in range(calls_in_the_fraud)]
+    honest = [call("victim", at(1, nth, 30), local_number(2), ip="192.0.2.2") for nth in range(calls_in_the_fraud - 1)]
+    feed_at_home(fraud + honest)
+    period = {"start": at(1), "end": at(1, 5), "known_at": timezone.now()}
+    record_label(Label(stream="calls", account="victim", account_key=account_key("victim"), label="fraud", **period))
+
+    feed_at_home([call("victim", at(3, nth), local_number(nth), ip=f"192.0.2.{1 + nth % 2}") for nth in range(1, 9)])
+    feed_at_home([call("neighbour", at(3), local_number(1), ip="192.0.2.1"), call("next", at(3), "+22236123450")])
+
+    later = Peak.objects.filter(day=at(3).timestamp() // 86_400)
+    assert {peak.account_key for peak in later if peak.links} == {account_key("next")}
+
+
+def test_the_accounts_that_a_campaign_only_rang_do_not_raise_the_reference_for_links():
+    feed([call("victim", at(1, nth), "+22236123450") for nth in range(4)])
+    period = {"start": at(1), "end": at(1, 5), "known_at": timezone.now()}
+    record_label(Label(stream="calls", account="victim", account_key=account_key("victim"), label="fraud", **period))
+    wave, called_back = one_ring_wave(100)
+
+    feed(wave)
+
+    only_rung = {account_key(ring["account"]) for ring in wave[20:] if ring["account"] not in called_back}
+    assert set(Peak.objects.filter(account_key__in=only_rung).values_list("links", flat=True)) == {0}
+    assert min(map(links_score, called_back)) > 10
