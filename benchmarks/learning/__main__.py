@@ -1,8 +1,8 @@
-"""Does feedback make the queue better? ./run benchmark learning [--stream calls] [--accounts 600] [--seeds 2 3 4]
+"""Does feedback make the queue better? ./run benchmark learning [--stream calls] [--accounts 600] [--seeds 5 6 7 8]
 
 For each seed, two installs get the same simulated records. In one, every case gets a simulated verdict each day,
 victims' reports are imported each week, and the weekly challenger is promoted unless it did worse. The other gets no
-feedback. The seeds are pooled, with one cut for each side. Seed 1 is for development.
+feedback. The seeds are pooled, with one cut for each side. Seeds 1 to 4 are for development.
 """
 
 from argparse import ArgumentParser
@@ -21,7 +21,7 @@ def main() -> None:
     parser = ArgumentParser(description=__doc__)
     parser.add_argument("--stream", choices=["calls", "logins", "payments"], default="calls")
     parser.add_argument("--accounts", type=int, default=600)
-    parser.add_argument("--seeds", type=int, nargs="+", default=[2, 3, 4])
+    parser.add_argument("--seeds", type=int, nargs="+", default=[5, 6, 7, 8])
     given = parser.parse_args()
     with ProcessPoolExecutor(2, get_context("spawn"), max_tasks_per_child=1) as processes:
         install = partial(run_install, stream=given.stream, accounts=given.accounts)
