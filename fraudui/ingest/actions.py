@@ -71,7 +71,7 @@ def append_and_score(deliveries: Sequence[Delivery], on_progress: Callable[[], N
     stream = deliveries[0].origin.stream
     with helping(STREAMS[stream], on_progress) as waiter:
         with bulk_import(stream):
-            append_records(deliveries, waiter.keep_pace)
+            append_records(deliveries, waiter.wait_for)
             waiter.catch_up()
         waiter.finish()
 

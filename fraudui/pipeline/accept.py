@@ -26,10 +26,10 @@ from scoring.reconcile.backlog import Backlog, known_order_chunks
 from scoring.spool import Spool
 from scoring.streams import STREAMS
 
-CHUNK_RECORDS = 50_000
+CHUNK_RECORDS, CHUNKS_AHEAD = 50_000, 2
 BESIDE_A_FEED = 4_000
 """A live record waits for the chunks ahead of it, so beside a feed a bulk import gives up some speed for small ones."""
-FEED_IS_LIVE_FOR = timedelta(seconds=20)
+FEED_IS_LIVE_FOR = timedelta(minutes=2)
 
 
 @dataclass(frozen=True)
@@ -104,16 +104,19 @@ def _store_rejects(origin: Import, parsed: Parsed) -> None:
         bulk.insert("store_reject", parsed.rejects.select(["row", "line", "cause"]), origin_id=origin.pk)
 
 
-def append_records(deliveries: Sequence[Delivery], between_chunks: Callable[[int], None] | None = None) -> None:
-    """Appends files of one stream as one sequence. `between_chunks` gets each position, and may wait for scoring."""
+def append_records(deliveries: Sequence[Delivery], wait_for: Callable[[int], None] | None = None) -> None:
+    """Appends files of one stream as one sequence.
+
+    `wait_for` returns once a position is scored. It holds a bulk import back, so that live records pass it.
+    """
     first = deliveries[0].origin
     imports = Import.objects.filter(pk__in=[delivery.origin.pk for delivery in deliveries])
     for chunk in known_order_chunks(STREAMS[first.stream], [each.records for each in deliveries], CHUNK_RECORDS):
-        size = BESIDE_A_FEED if between_chunks and _has_live_feed(first.stream) else len(chunk)
+        size, ahead = (BESIDE_A_FEED, 0) if wait_for and _has_live_feed(first.stream) else (len(chunk), CHUNKS_AHEAD)
         for start in range(0, len(chunk), size):
             position = append_chunk(first, chunk[start : start + size], imports)
-            if position and between_chunks:
-                between_chunks(position)
+            if position and wait_for:
+                wait_for(position - ahead)
     imports.filter(state=Import.State.ACCEPTING).update(state=Import.State.ACCEPTED)
 
 

@@ -20,7 +20,6 @@ from fraudui.store.models import LogHead, ReplayRequest, Sequencer, ShardBatch
 from scoring.streams import Stream
 
 PAUSE = 0.02
-CHUNKS_AHEAD = 2
 SWITCH_SECONDS = 0.0002
 """The sequencer gives up Python's lock at each array operation, and by default waits 5 ms to get it back."""
 
@@ -31,25 +30,21 @@ class Waiter:
     helpers: tuple[Future[None], ...] = ()
     on_progress: Callable[[], None] = lambda: None
 
-    def keep_pace(self, position: int) -> None:
-        """Holds a bulk import back, so that live records never queue behind much of it."""
-        self._through(position - CHUNKS_AHEAD)
-
     def catch_up(self) -> None:
-        self._through(LogHead.objects.filter(stream=self.stream.name).values_list("position", flat=True).first() or 0)
+        self.wait_for(LogHead.objects.filter(stream=self.stream.name).values_list("position", flat=True).first() or 0)
 
     def finish(self) -> None:
         """Returns when all that is in the log now is scored, with the replays and summaries that it called for."""
         self.catch_up()
         replays = ReplayRequest.objects.filter(stream=self.stream.name, requested__lte=timezone.now())
         self._until(lambda: not replays.exists())
-        self._through(self._sequenced())
+        self.wait_for(self._sequenced())
         self._until(lambda: summaries.catch_up() or not summaries.lagging().exists())
 
     def _sequenced(self) -> int:
         return Sequencer.objects.filter(stream=self.stream.name).values_list("position", flat=True).first() or 0
 
-    def _through(self, position: int) -> None:
+    def wait_for(self, position: int) -> None:
         batches = ShardBatch.objects.filter(stream=self.stream.name, position__lte=position)
         self._until(lambda: self._sequenced() >= position and not batches.exists())
 

@@ -110,7 +110,8 @@ def test_a_file_read_with_the_wrong_dates_leaves_no_trace_in_the_scores_of_the_r
 
 def test_an_import_withdrawn_while_it_is_still_entering_stops_there(tmp_path, monkeypatch):
     monkeypatch.setattr(accept, "CHUNK_RECORDS", 100)
-    monkeypatch.setattr(waiting.Waiter, "keep_pace", lambda *_: withdraw(Import.objects.get()))
+    wait_for = waiting.Waiter.wait_for
+    monkeypatch.setattr(waiting.Waiter, "wait_for", lambda *given: (withdraw(Import.objects.get()), wait_for(*given)))
 
     call_command("import", str(traffic.write(tmp_path / "calls.csv", HONEST + ATTACK)), "--region=GB")
 

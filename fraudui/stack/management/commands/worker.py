@@ -1,8 +1,5 @@
-import os
 import warnings
 from argparse import ArgumentParser
-from contextlib import suppress
-from pathlib import Path
 from typing import Any
 
 from celery.exceptions import SecurityWarning
@@ -12,8 +9,7 @@ from fraudui.celery import QUEUES, app
 from fraudui.stack.command import DatabaseCommand
 from fraudui.stack.kernels import ensure_compiled
 from fraudui.stack.options import add_processes
-
-NICENESS = 10
+from fraudui.stack.priority import give_way
 
 
 class Command(DatabaseCommand):
@@ -27,17 +23,9 @@ class Command(DatabaseCommand):
     def handle(self, *, queue: str | None, processes: int, **_: Any) -> None:
         ensure_compiled()
         if queue == "slow":
-            _give_way()
+            give_way()
         # Celery warns root about pickled messages; only JSON is accepted.
         warnings.simplefilter("ignore", SecurityWarning)
         connections.close_all()  # a connection cannot be shared with forks
         options = [f"--queues={queue or ','.join(QUEUES)}", f"--concurrency={processes}"]
         app.start(["--quiet", "worker", *options, "--without-gossip", "--without-mingle", "--without-heartbeat"])
-
-
-def _give_way() -> None:
-    os.nice(NICENESS)
-    # Linux may share the processor between sessions first, and heed a process's niceness only within its own.
-    if os.getsid(0) == os.getpid():
-        with suppress(OSError):
-            Path("/proc/self/autogroup").write_text(str(NICENESS))
