@@ -18,7 +18,7 @@ from fraudui.store.counts import add_to_imports
 from fraudui.store.models import ShardBatch
 from fraudui.store.payloads import unpack
 from scoring.columns import to_array, to_binary
-from scoring.engine import score
+from scoring.engine import Scored, score
 from scoring.peaks import AT_RATIOS_PEAK, HIGHEST, peaks_of
 from scoring.profile.layout import blank_profiles
 from scoring.streams import Stream
@@ -73,13 +73,24 @@ def score_step(stream: Stream, shard: int, most: int = MOST_BATCHES) -> bool:
     )
     peaks = peaks_of(scored, np.flatnonzero(reported))
     bulk.upsert("store_peak", peaks, ["account_key", "day"], RAISED_PEAK, IS_HIGHER, stream=stream.name)
-    update_campaigns(scored, np.flatnonzero(reported & (scored.campaign != 0)), first)
-    update_cases(scored, np.flatnonzero(reported & scored.queued), first)
-    if scored.late.any():
-        late = scored.deltas.filter(scored.late)
-        request_replays(stream, late, first.backfill)
-        add_to_imports(to_array(late["import_id"]), late=np.ones(len(late), bool))
+    _update_queue(scored, reported, batches)
     return True
+
+
+def _update_queue(scored: Scored, reported: np.ndarray, batches: list[ShardBatch]) -> None:
+    """Live records and a backfill are scored together, but only a live record's case is due or tells anyone."""
+    is_backfill = np.array([batch.backfill for batch in batches])
+    firsts = np.flatnonzero(np.append(True, is_backfill[1:] != is_backfill[:-1]))
+    starts = np.cumsum([0, *(batch.size for batch in batches)])[firsts]
+    for first, rows in zip(firsts, np.split(np.arange(len(reported)), starts[1:]), strict=True):
+        batch, queued = batches[first], rows[(reported & scored.queued)[rows]]
+        update_campaigns(scored, rows[(reported & (scored.campaign != 0))[rows]], batch)
+        if len(queued) or first == firsts[-1]:
+            update_cases(scored, queued, batch)
+        if scored.late[rows].any():
+            late = scored.deltas.take(rows[scored.late[rows]])
+            request_replays(scored.stream, late, batch.backfill)
+            add_to_imports(to_array(late["import_id"]), late=np.ones(len(late), bool))
 
 
 def _next_batches(stream: Stream, shard: int, most: int) -> list[ShardBatch]:
@@ -87,8 +98,7 @@ def _next_batches(stream: Stream, shard: int, most: int) -> list[ShardBatch]:
     batches = list(waiting[:most])
     if not batches or batches[0].replay:
         return batches[:1]
-    kind = (batches[0].version_id, batches[0].backfill, False)
-    alike = list(takewhile(lambda batch: (batch.version_id, batch.backfill, batch.replay) == kind, batches))
+    alike = list(takewhile(lambda batch: batch.version_id == batches[0].version_id and not batch.replay, batches))
     return alike[: max(1, int(np.searchsorted(np.cumsum([batch.size for batch in alike]), CHUNK_RECORDS, "right")))]
 
 
