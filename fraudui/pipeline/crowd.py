@@ -36,15 +36,23 @@ class Copy:
     def record(self, observations: np.ndarray) -> None:
         """For observations that the crowd has just learned. Only the sequencer may."""
         self.journalled, self.parts = self.journalled + len(observations), self.parts + 1
+        self._append(pack_quickly(pa.table({"seen": to_binary(observations)})), is_snapshot=False)
         if self.journalled > LONGEST_JOURNAL or self.parts > MOST_PARTS:
-            self.replace(self.crowd)
-        else:
-            self._append(pack_quickly(pa.table({"seen": to_binary(observations)})), is_snapshot=False)
+            # The journal's end stays, so that the other workers go on from it, and need not load the snapshot.
+            self._snapshot(parts_kept=self.parts // 4)
 
     def replace(self, crowd: Crowd) -> None:
-        self.crowd, self.journalled, self.parts = crowd, 0, 0
-        bulk.execute("DELETE FROM store_crowdpart WHERE stream = %s", [self.stream.name])
-        self._append(crowd.to_bytes(), is_snapshot=True)
+        self.crowd = crowd
+        self._snapshot(parts_kept=0)
+
+    def _snapshot(self, parts_kept: int) -> None:
+        bulk.execute(
+            """DELETE FROM store_crowdpart WHERE id IN
+               (SELECT id FROM store_crowdpart WHERE stream = %s ORDER BY id DESC OFFSET %s)""",
+            [self.stream.name, parts_kept],
+        )
+        self.journalled, self.parts = 0, 0
+        self._append(self.crowd.to_bytes(), is_snapshot=True)
 
     def _append(self, payload: bytes, is_snapshot: bool) -> None:
         self.token = uuid4()
@@ -66,17 +74,20 @@ def borrowed(stream: Stream) -> Iterator[Copy]:
 def _caught_up(stream: Stream, copy: Copy | None) -> Copy:
     token = copy and copy.token
     parts = bulk.fetch(
-        """SELECT token, format, is_snapshot, CASE WHEN token IS DISTINCT FROM %(token)s::uuid THEN payload END
-           FROM store_crowdpart WHERE stream = %(stream)s
-           AND id >= coalesce((SELECT id FROM store_crowdpart WHERE token = %(token)s::uuid), 0) ORDER BY id""",
+        """SELECT token, format, is_snapshot, CASE WHEN held IS NULL OR (id > held AND NOT is_snapshot) THEN payload END
+           FROM store_crowdpart, (SELECT (SELECT id FROM store_crowdpart WHERE token = %(token)s::uuid)) AS own(held)
+           WHERE stream = %(stream)s AND id >= coalesce(
+               held, (SELECT max(id) FROM store_crowdpart WHERE stream = %(stream)s AND is_snapshot), 0)
+           ORDER BY id""",
         {"stream": stream.name, "token": token},
     )
     if copy is None or not parts or parts[0][0] != token:
         copy = Copy(stream, Crowd.blank())
     for copy.token, stored_format, is_snapshot, payload in parts:
         check_crowd(stored_format)
-        if payload is not None and is_snapshot:
-            copy.crowd = Crowd.from_bytes(payload)
+        if is_snapshot:
+            copy.crowd = copy.crowd if payload is None else Crowd.from_bytes(payload)
+            copy.journalled = copy.parts = 0
         elif payload is not None:
             observations = from_binary(unpack(payload)["seen"], OBSERVATION)
             observe(stream, copy.crowd, observations)

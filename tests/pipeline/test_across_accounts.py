@@ -2,7 +2,9 @@
 
 from datetime import timedelta
 from functools import partial
+from unittest.mock import Mock
 
+import numpy as np
 import pytest
 from django.utils import timezone
 
@@ -131,6 +133,23 @@ def test_a_worker_that_joins_reads_the_same_links_from_the_snapshot_and_its_jour
     settle()
 
     assert CrowdPart.objects.filter(is_snapshot=True).count() == 1
+    assert peaks() == undisturbed
+
+
+def test_workers_that_take_turns_pass_a_snapshot_without_loading_it_and_one_that_fell_behind_loads_it(monkeypatch):
+    wave = in_order(one_ring_wave(120)[0])
+    feed(wave)
+    undisturbed = peaks()
+
+    start_again()
+    monkeypatch.setattr(crowd, "MOST_PARTS", 7)
+    monkeypatch.setattr(crowd.Crowd, "from_bytes", load := Mock(wraps=crowd.Crowd.from_bytes))
+    workers = {name: {} for name in "abc"}
+    for turn, rows in zip("cabababababc", np.array_split(wave, 12), strict=True):
+        monkeypatch.setattr(crowd, "_copies", workers[turn])
+        feed(list(rows))
+
+    assert load.call_count == 1
     assert peaks() == undisturbed
 
 
