@@ -41,6 +41,8 @@ def sequence_step(stream: Stream, most: int = MOST_ENTRIES) -> bool:
     """Whether it did anything."""
     if not locks.try_lock(stream.name, locks.SEQUENCER):
         return False
+    # A crash may undo the step, but the log still has its records. Whatever builds on it waits for the disk.
+    bulk.execute("SET LOCAL synchronous_commit = off")
     sequencer = sequencer_of(stream)
     waiting = LogEntry.objects.filter(stream=stream.name, position__gt=sequencer.position).order_by("position")
     entries = list(waiting.defer("payload")[:most])
