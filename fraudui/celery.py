@@ -31,7 +31,7 @@ def _schedules() -> Iterator[tuple[str, dict[str, Any]]]:
 app = Celery("fraudui")
 app.conf.update(
     broker_url=settings.BROKER_URL,
-    # A sender gives up at once. Workers reconnect by the two settings that follow, for ever.
+    # A sender gives up at once. A worker starts afresh, and then waits for the broker for ever.
     # Acknowledgements are off: each one that a dying broker missed would take one of a worker's slots for good.
     broker_transport_options={
         "max_retries": 0,
@@ -39,6 +39,7 @@ app.conf.update(
         "socket_timeout": 5,
         "ack_emulation": False,
     },
+    broker_connection_retry=False,
     broker_connection_retry_on_startup=True,
     broker_connection_max_retries=None,
     accept_content=["json"],

@@ -1,9 +1,15 @@
+import os
+import sys
+import time
 import warnings
 from argparse import ArgumentParser
+from contextlib import suppress
 from typing import Any
 
 from celery.exceptions import SecurityWarning
-from django.db import connections
+from celery.signals import worker_shutting_down
+from django.conf import settings
+from django.db import OperationalError, connection, connections
 
 from fraudui.celery import QUEUES, app
 from fraudui.stack.command import DatabaseCommand
@@ -28,4 +34,13 @@ class Command(DatabaseCommand):
         warnings.simplefilter("ignore", SecurityWarning)
         connections.close_all()  # a connection cannot be shared with forks
         options = [f"--queues={queue or ','.join(QUEUES)}", f"--concurrency={processes}"]
+        asked_to_stop = []
+        worker_shutting_down.connect(lambda **_: asked_to_stop.append(True), weak=False)
         app.start(["--quiet", "worker", *options, "--without-gossip", "--without-mingle", "--without-heartbeat"])
+        # It lost its broker. Celery can reconnect, but its pool then sometimes never takes another task.
+        while not asked_to_stop:
+            with suppress(OperationalError):
+                if not settings.EMBEDDED_DATABASE:
+                    connection.ensure_connection()  # a start without the database would be the end
+                os.execv(sys.executable, sys.orig_argv)
+            time.sleep(1)
