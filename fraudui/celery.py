@@ -31,7 +31,7 @@ def _schedules() -> Iterator[tuple[str, dict[str, Any]]]:
 app = Celery("fraudui")
 app.conf.update(
     broker_url=settings.BROKER_URL,
-    # A sender gives up at once. A worker starts afresh, and then waits for the broker for ever.
+    # A sender gives up at once. A worker waits for the broker for ever, and starts afresh after losing it.
     # Acknowledgements are off: each one that a dying broker missed would take one of a worker's slots for good.
     broker_transport_options={
         "max_retries": 0,

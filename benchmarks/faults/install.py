@@ -49,12 +49,16 @@ class Install:
         return wait_for("the database", attempt)[0]
 
     def process(self, role: str) -> psutil.Process:
-        """Only ever a child of our own `serve`, so nothing else on the machine can be signalled."""
+        """Only ever a descendant of our own `serve`, so nothing else on the machine can be signalled."""
 
         def find() -> psutil.Process | None:
             pid = (self.home / "run" / f"{role}.pid").read_text()
             with suppress(psutil.NoSuchProcess):
-                alive = (child for child in self.supervisor.children() if child.status() != psutil.STATUS_ZOMBIE)
+                alive = (
+                    child
+                    for child in self.supervisor.children(recursive=True)
+                    if child.status() != psutil.STATUS_ZOMBIE
+                )
                 return next((child for child in alive if str(child.pid) == pid), None)
             return None
 

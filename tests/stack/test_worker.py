@@ -17,7 +17,7 @@ def test_a_worker_takes_tasks_again_once_its_broker_is_back_and_still_stops_when
             waking.wake("pipeline.sequence", "no such stream")
             assert logs("Task pipeline.sequence failed")
             VALKEY.kill()
-            assert logs("Cannot connect")
+            assert logs("connection loss")
             ensure_running(broker=True)
             waking.wake("pipeline.score", "no such stream", 0)
             assert logs("Task pipeline.score failed")

@@ -69,7 +69,7 @@ def test_without_labels_only_the_forest_is_trained_and_the_cause_is_given(world)
 
 def test_the_signals_of_many_rows_at_once_are_those_of_their_breakdowns(world):
     scored = detect(next(world.history.batches())[1], world.configuration)
-    rows = np.argsort(scored.score)[-200::5]
+    rows = np.argsort(scored.score)[-4_000::100]
 
     signals = scored.signals(rows)
 

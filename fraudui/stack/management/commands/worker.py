@@ -8,8 +8,8 @@ from typing import Any
 
 from celery.exceptions import SecurityWarning
 from celery.signals import worker_shutting_down
-from django.conf import settings
 from django.db import OperationalError, connection, connections
+from kombu.exceptions import OperationalError as BrokerError
 
 from fraudui.celery import QUEUES, app
 from fraudui.stack.command import DatabaseCommand
@@ -39,8 +39,9 @@ class Command(DatabaseCommand):
         app.start(["--quiet", "worker", *options, "--without-gossip", "--without-mingle", "--without-heartbeat"])
         # It lost its broker. Celery can reconnect, but its pool then sometimes never takes another task.
         while not asked_to_stop:
-            with suppress(OperationalError):
-                if not settings.EMBEDDED_DATABASE:
-                    connection.ensure_connection()  # a start without the database would be the end
+            # Started without the servers, it would end, or launch embedded ones at its own low priority.
+            with suppress(OperationalError, BrokerError), app.connection_for_read() as broker:
+                broker.ensure_connection(max_retries=0)
+                connection.ensure_connection()
                 os.execv(sys.executable, sys.orig_argv)
             time.sleep(1)
