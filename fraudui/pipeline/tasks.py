@@ -36,6 +36,12 @@ def summarise() -> None:
     summaries.catch_up()
 
 
+@shared_task(name="pipeline.end_stuck_sessions")
+def end_stuck() -> None:
+    """On the other queue too: the sweep's own workers may be the frozen ones, with cases locked."""
+    end_stuck_sessions(list(STREAMS))
+
+
 @shared_task(name="pipeline.sweep")
 def sweep() -> None:
     end_stuck_sessions(list(STREAMS))
