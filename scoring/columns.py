@@ -25,7 +25,7 @@ def to_array(column: Column, missing: float | None = None) -> np.ndarray:
     if missing is not None and column.null_count:
         column = column.fill_null(missing)
     if pa.types.is_boolean(column.type) and len(column) and not column.null_count:
-        # Ten times as quick as Arrow's own conversion.
+        # Quicker than Arrow's own conversion, which visits each flag.
         flags = whole(column)
         return np.unpackbits(np.frombuffer(flags.buffers()[1], np.uint8), bitorder="little")[
             flags.offset : flags.offset + len(flags)
